@@ -1,0 +1,1 @@
+"""The queries sent to each LMS, one a file."""

@@ -1,0 +1,1 @@
+"""Pages, panels, chart macros and styles."""

@@ -1,0 +1,24 @@
+import os
+from pathlib import Path
+
+import pytest
+from hypothesis import HealthCheck, settings
+
+from tests.support import missing
+
+pytest_plugins = [name for name in ["tests.databases"] if Path(__file__).with_name("databases.py").exists()]
+
+os.environ.setdefault("OMP_NUM_THREADS", "1")
+settings.register_profile(
+    "seeded", derandomize=True, deadline=None, max_examples=50, suppress_health_check=list(HealthCheck)
+)
+settings.load_profile("seeded")
+
+
+@pytest.fixture(scope="session")
+def shared():
+    """Real data with expected values, kept outside the project."""
+    folder = Path(__file__).resolve().parents[2] / "shared" / "data"
+    if not folder.is_dir():
+        missing("the reference data in ../shared/data is absent")
+    return folder

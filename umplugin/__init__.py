@@ -1,0 +1,1 @@
+"""Learning analytics for Moodle."""

@@ -1,0 +1,30 @@
+"""The umplugin command. Each subcommand's module imports what is heavy inside its function."""
+
+import os
+import sys
+
+import click
+
+from umplugin.cli.group import LazyGroup
+from umplugin.errors import InputError
+
+
+@click.group(cls=LazyGroup, package=__name__, context_settings={"help_option_names": ["-h", "--help"]})
+@click.version_option(package_name="umplugin")
+def cli() -> None:
+    """Learning analytics for Moodle. Try `umplugin demo` first."""
+
+
+def main() -> None:
+    # Stores and pages hold personal data.
+    os.umask(0o077)
+    # Courses are analysed side by side, on matrices too small to gain from threads.
+    os.environ.setdefault("OMP_NUM_THREADS", "1")
+    try:
+        cli(prog_name="umplugin")
+    except InputError as error:
+        click.echo(f"Error: {error}", err=True)
+        sys.exit(2)
+    except OSError as error:
+        click.echo(f"Error: {error.strerror or error}: {error.filename or 'check the disk'}.", err=True)
+        sys.exit(2 if error.filename else 1)

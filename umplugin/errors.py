@@ -1,0 +1,5 @@
+"""The errors that users meet."""
+
+
+class InputError(ValueError):
+    """Bad input or settings. The message names the cause and the cure, and holds no password."""

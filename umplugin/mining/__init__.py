@@ -1,0 +1,1 @@
+"""Algorithms on arrays, ignorant of courses."""

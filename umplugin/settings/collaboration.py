@@ -1,0 +1,28 @@
+"""Settings of the collaboration model."""
+
+from pydantic import Field
+
+from umplugin.settings.section import Section
+
+
+class CollaborationSettings(Section):
+    min_days: int = Field(21, ge=1, description="Days that the forum period needs before there are levels.")
+    min_posters: int = Field(10, ge=3, description="Students who must have posted before there are levels.")
+    grade_percentile: float = Field(
+        90, gt=0, le=100, description="Percentile of non-zero values at which a term of the grade is full."
+    )
+    starts: int = Field(60, ge=1, description="Random starts of the EM that finds the levels.")
+    variance_floor: float = Field(
+        0.1, gt=0, description="Least variance of a level on a standardised indicator."
+    )
+    shown_from_share: float = Field(
+        0.5, ge=0, le=1, description="Share of the class that must post before students see their level."
+    )
+    silent_days: int = Field(14, ge=1, description="Days without a post after which a team is called silent.")
+    dominant_share: float = Field(
+        0.6, gt=0, le=1, description="Share of a team's posts above which one member writes most of them."
+    )
+    network_core: int = Field(60, ge=2, description="Most people drawn in the reply network.")
+    betweenness_sample: int = Field(
+        500, ge=1, description="Above this many people, betweenness is estimated from this many of them."
+    )

@@ -1,0 +1,7 @@
+"""Settings of differential sequence mining."""
+
+from umplugin.settings.section import Section
+
+
+class DifferenceSettings(Section):
+    """Differential sequence mining."""

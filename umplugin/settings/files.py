@@ -1,0 +1,7 @@
+"""Settings of reading files."""
+
+from umplugin.settings.section import Section
+
+
+class FileSettings(Section):
+    """Reading files."""

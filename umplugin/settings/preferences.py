@@ -1,0 +1,7 @@
+"""Settings of preferences and topics."""
+
+from umplugin.settings.section import Section
+
+
+class PreferenceSettings(Section):
+    """Preferences and topics."""

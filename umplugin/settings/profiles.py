@@ -1,0 +1,7 @@
+"""Settings of student profiles."""
+
+from umplugin.settings.section import Section
+
+
+class ProfileSettings(Section):
+    """Student profiles."""

@@ -1,0 +1,7 @@
+"""Settings of the service."""
+
+from umplugin.settings.section import Section
+
+
+class ServeSettings(Section):
+    """The service."""

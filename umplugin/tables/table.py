@@ -1,0 +1,51 @@
+"""What a result table holds, and who may see it."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from enum import Enum
+from typing import TYPE_CHECKING, Any, TypeAlias
+
+from umplugin.phrases import Phrase
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+Row: TypeAlias = dict[str, Any]
+
+
+class Audience(Enum):
+    # Rows that name people: teachers who may see all of them. Other rows: teachers of the whole class.
+    TEACHERS = "teachers"
+    # As TEACHERS, and a student sees the rows whose first people column is their own.
+    OWNER = "owner"
+    # Rows that say nothing of any person or group, such as the course's activities: every teacher.
+    ANY_TEACHER = "any teacher"
+    # Students too. Only for figures drawn from at least `pages.min_class` students, or from none.
+    EVERYONE = "everyone"
+
+
+@dataclass(frozen=True)
+class Table:
+    """Cells are anything that JSON holds, lists and phrases included. NaN is stored as null."""
+
+    name: str
+    analysis: str
+    columns: tuple[str, ...]
+    about: str
+    # Columns that hold a user id. Rows are stored, fetched and erased by the first.
+    people: tuple[str, ...] = ()
+    audience: Audience = Audience.TEACHERS
+    # Whether rows show a grade, or a grouping by grade.
+    grades: bool = False
+    # Columns that only teachers who may see all grades get; others find None there.
+    grade_columns: tuple[str, ...] = ()
+    # Columns of epoch seconds, which an export writes as ISO 8601.
+    times: tuple[str, ...] = ()
+    # Rows come back in order of these columns; without any, by person and then as the analysis gave them.
+    order: tuple[str, ...] = ()
+    # Whether `export` offers it; the others only feed pages.
+    exported: bool = True
+
+
+# A phrase in place of a frame says why the table is unavailable. A frame may have further columns.
+Results: TypeAlias = Mapping[Table, "pd.DataFrame | Phrase"]
