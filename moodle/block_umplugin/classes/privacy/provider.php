@@ -1,0 +1,129 @@
+<?php
+/**
+ * Export and erasure through Moodle's privacy API.
+ *
+ * @package block_umplugin
+ * @license https://www.gnu.org/copyleft/gpl.html GNU GPL v3 or later
+ */
+
+namespace block_umplugin\privacy;
+
+use block_umplugin\service;
+use context;
+use core_privacy\local\metadata\collection;
+use core_privacy\local\request\approved_contextlist;
+use core_privacy\local\request\approved_userlist;
+use core_privacy\local\request\contextlist;
+use core_privacy\local\request\userlist;
+use core_privacy\local\request\writer;
+
+/**
+ * The block keeps nothing in Moodle, so every request goes to the service. Data belongs to course contexts.
+ */
+class provider implements
+    \core_privacy\local\metadata\provider,
+    \core_privacy\local\request\core_userlist_provider,
+    \core_privacy\local\request\plugin\provider {
+    /**
+     * What the service holds.
+     */
+    public static function get_metadata(collection $collection): collection {
+        $fields = [];
+        foreach (['identity', 'activity', 'results', 'typed', 'signals'] as $field) {
+            $fields[$field] = "privacy:metadata:service:$field";
+        }
+        return $collection->add_external_location_link('umplugin', $fields, 'privacy:metadata:service');
+    }
+
+    /**
+     * The courses in which the service holds something about a user.
+     */
+    public static function get_contexts_for_userid(int $userid): contextlist {
+        global $DB;
+        $contexts = new contextlist();
+        $courses = array_filter(self::ask('GET', null, "/people/$userid/courses")['courses'] ?? [], 'ctype_digit');
+        if ($courses) {
+            [$among, $parameters] = $DB->get_in_or_equal($courses, SQL_PARAMS_NAMED);
+            $contexts->add_from_sql(
+                "SELECT id FROM {context} WHERE contextlevel = :contextlevel AND instanceid $among",
+                $parameters + ['contextlevel' => CONTEXT_COURSE]
+            );
+        }
+        return $contexts;
+    }
+
+    /**
+     * The users about whom the service holds something in a course.
+     */
+    public static function get_users_in_context(userlist $userlist) {
+        $userlist->add_users(array_filter(self::ask_course('GET', $userlist->get_context(), '')['people'] ?? [], 'ctype_digit'));
+    }
+
+    /**
+     * Adds all that the service holds to the user's export.
+     */
+    public static function export_user_data(approved_contextlist $contextlist) {
+        foreach ($contextlist->get_contexts() as $context) {
+            if ($held = self::ask_course('GET', $context, '/' . $contextlist->get_user()->id)) {
+                writer::with_context($context)->export_data([get_string('pluginname', 'block_umplugin')], (object) $held);
+            }
+        }
+    }
+
+    /**
+     * Erases everyone in a course.
+     */
+    public static function delete_data_for_all_users_in_context(context $context) {
+        self::ask_course('DELETE', $context, '');
+    }
+
+    /**
+     * Erases one user in some courses.
+     */
+    public static function delete_data_for_user(approved_contextlist $contextlist) {
+        foreach ($contextlist->get_contexts() as $context) {
+            self::ask_course('DELETE', $context, '/' . $contextlist->get_user()->id);
+        }
+    }
+
+    /**
+     * Erases some users in a course.
+     */
+    public static function delete_data_for_users(approved_userlist $userlist) {
+        foreach ($userlist->get_userids() as $userid) {
+            self::ask_course('DELETE', $userlist->get_context(), "/$userid");
+        }
+    }
+
+    /**
+     * The claims of a privacy request about one course, or about the whole site where the course is null.
+     */
+    public static function claims(?string $course): array {
+        global $USER;
+        return ['sub' => (string) $USER->id, 'course' => $course, 'role' => 'privacy', 'groups' => null, 'lang' => 'en'];
+    }
+
+    /**
+     * A request about the people of a course. Other contexts hold nothing.
+     */
+    private static function ask_course(string $method, context $context, string $person): array {
+        if ($context->contextlevel != CONTEXT_COURSE) {
+            return [];
+        }
+        return self::ask($method, (string) $context->instanceid, "/courses/$context->instanceid/people$person");
+    }
+
+    /**
+     * The service's JSON answer. A failure throws, so that Moodle tells the privacy officer of it.
+     */
+    private static function ask(string $method, ?string $course, string $path): array {
+        if (!service::is_configured()) {
+            return [];
+        }
+        $response = service::request($method, $path, self::claims($course));
+        if ($response->failed() || $response->status !== 200) {
+            throw new \moodle_exception('privacyfailed', 'block_umplugin', '', $response->status);
+        }
+        return json_decode($response->body, true, 512, JSON_THROW_ON_ERROR);
+    }
+}

@@ -1,0 +1,43 @@
+<?php
+/**
+ * English strings.
+ *
+ * @package block_umplugin
+ * @license https://www.gnu.org/copyleft/gpl.html GNU GPL v3 or later
+ */
+
+$string['cachedef_outage'] = 'When the service last failed to answer';
+$string['checksettings'] = 'Check the connection';
+$string['connected'] = 'The service answers and accepts the secret.';
+$string['dashboardcourses'] = 'Courses on the Dashboard';
+$string['dashboardcourses_desc'] = 'How many courses the block shows on the Dashboard, starting with the one visited last.';
+$string['notconfigured'] = 'Enter the address of the service and its secret.';
+$string['pagetimeout'] = 'Time limit for full pages (seconds)';
+$string['pagetimeout_desc'] = 'How long a full page, a download or a privacy request waits for the service.';
+$string['pluginname'] = 'Learning analytics (umplugin)';
+$string['portlettimeout'] = 'Time limit for the block (milliseconds)';
+$string['portlettimeout_desc'] = 'How long a course page waits for the service before it shows a notice instead.';
+$string['privacy:metadata:service'] = 'The umplugin service, which this site runs, keeps a model of how each student works in a course.';
+$string['privacy:metadata:service:activity'] = 'When the user opened each activity, posted, replied or submitted work. Message text and IP addresses are not kept.';
+$string['privacy:metadata:service:identity'] = 'The user id, name, role and groups.';
+$string['privacy:metadata:service:results'] = 'Grades, and what is worked out from the activity: collaboration, habits, reasons for attention and recommendations.';
+$string['privacy:metadata:service:signals'] = 'Reading time, scrolls and printing on pages and books, where the site has turned these on.';
+$string['privacy:metadata:service:typed'] = 'Questionnaire answers, ratings, disputes, and labels given by teachers.';
+$string['privacyfailed'] = 'The umplugin service did not complete the privacy request (HTTP status {$a}). Check the connection in the settings of the block, then repeat the request.';
+$string['retryafter'] = 'Pause after a failure (seconds)';
+$string['retryafter_desc'] = 'After the service fails to answer, course pages show the notice at once for this long.';
+$string['secret'] = 'Secret';
+$string['secret_desc'] = 'The value of UMPLUGIN_SECRET that the service was started with.';
+$string['serviceurl'] = 'Address of the service';
+$string['serviceurl_desc'] = 'Where this server reaches <code>umplugin serve</code>. Browsers never connect to it. Use https if it is on another machine.';
+$string['signals'] = 'Collect reading signals';
+$string['signals_desc'] = 'Count how long students keep a page or book in view, how often they scroll, and whether they print it. Students see these counts in their model. Tell them before you turn this on.';
+$string['title'] = 'Learning analytics';
+$string['umplugin:addinstance'] = 'Add a learning analytics block';
+$string['umplugin:configure'] = 'Change the learning analytics options of a course';
+$string['umplugin:myaddinstance'] = 'Add a learning analytics block to the Dashboard';
+$string['umplugin:viewclass'] = 'View the learning analytics of students';
+$string['umplugin:viewown'] = 'View own learning analytics';
+$string['unavailable'] = 'Learning analytics are not available just now. Try again in a few minutes.';
+$string['unreachable'] = 'The service does not answer at this address. Start <code>umplugin serve</code>, or correct the address.';
+$string['wrongsecret'] = 'The service refuses the token. Enter the secret that it was started with, and check that both clocks are right.';

@@ -1,0 +1,15 @@
+<?php
+/**
+ * Version details.
+ *
+ * @package block_umplugin
+ * @license https://www.gnu.org/copyleft/gpl.html GNU GPL v3 or later
+ */
+
+defined('MOODLE_INTERNAL') || die();
+
+$plugin->component = 'block_umplugin';
+$plugin->version = 2026010100;
+$plugin->requires = 2022112800; // Moodle 4.1.
+$plugin->maturity = MATURITY_BETA;
+$plugin->release = '0.1.0';
