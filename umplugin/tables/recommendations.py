@@ -1,0 +1,63 @@
+"""Tables of preferences, topics and recommendations."""
+
+from umplugin.tables.table import Audience, Table
+
+LEVELS = ("beginning", "intermediate", "advanced")
+# Each indicator, with the count that it is drawn from.
+INDICATORS = {"read_long": "seconds", "scrolled": "scrolls", "saved": "saves", "discussed": "mentions"}
+
+PREFERENCES = Table(
+    "preferences",
+    "preferences",
+    ("user", "item", *INDICATORS.values(), *INDICATORS, "rating", "preference"),
+    "Each page that a student opened: the counts, the indicators (1, 0, or empty for unobserved), "
+    "their rating, and the preference from 0 to 1.",
+    people=("user",),
+    audience=Audience.OWNER,
+)
+PREFERENCE_MODEL = Table(
+    "preference_model",
+    "preferences",
+    ("indicator", "threshold", "if_liked", "if_not_liked", "prior", "fitted"),
+    "The parameters of the fusion, and whether they were fitted to ratings.",
+    audience=Audience.EVERYONE,
+)
+MATERIAL = Table(
+    "material",
+    "preferences",
+    ("item", "name", "url", "level", "offered_to"),
+    "The reading material in course order, with its level and whether all, some or none are offered it.",
+    audience=Audience.ANY_TEACHER,
+)
+TOPICS = Table(
+    "topics",
+    "preferences",
+    ("topic", "parent", "name", "items"),
+    "The topic tree, with the material under each topic.",
+    audience=Audience.ANY_TEACHER,
+)
+EXPERTISE = Table(
+    "expertise",
+    "preferences",
+    ("user", "topic", "pages", "preference", "level", *LEVELS),
+    "Each topic that a student read in: pages opened, mean preference, their level, "
+    "and the mean preference for each level's pages.",
+    people=("user",),
+    audience=Audience.OWNER,
+)
+RECEPTION = Table(
+    "reception",
+    "preferences",
+    ("user", "liked", "skimmed", "unclear", "restricted"),
+    "For each student, the material opened, by verdict, and the restricted material still unopened.",
+    people=("user",),
+    exported=False,
+)
+RECOMMENDATIONS = Table(
+    "recommendations",
+    "recommendations",
+    ("user", "rank", "item", "reason", "name", "url"),
+    "What each student might open next, and why.",
+    people=("user",),
+    audience=Audience.OWNER,
+)
