@@ -1,6 +1,6 @@
 """Settings of preferences and topics."""
 
-from typing import Annotated, Literal, Self
+from typing import Annotated, Literal, Self, get_args
 
 from pydantic import Field, model_validator
 
@@ -61,6 +61,13 @@ class PreferenceSettings(Section):
     signal_actions: int = Field(
         200, ge=1, description="Most scrolls or prints that one reading signal can add."
     )
+
+    def level_of(self, tag: str) -> str:
+        """The level that a tag stands for, or "" for a tag that is a keyword."""
+        for level in get_args(Level):
+            if tag.casefold() in map(str.casefold, (level, *self.level_tags.get(level, ()))):
+                return level
+        return ""
 
     @model_validator(mode="after")
     def _verdicts_apart(self) -> Self:
