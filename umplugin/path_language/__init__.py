@@ -1,0 +1,1 @@
+"""The language of expected paths (after Donnellan and Pahl), in plain Python so that any layer can check one."""
