@@ -1,7 +1,37 @@
-"""Settings of differential sequence mining."""
+"""Settings of action coding and differential sequence mining."""
+
+from pydantic import Field
 
 from umplugin.settings.section import Section
 
 
 class DifferenceSettings(Section):
-    """Differential sequence mining."""
+    coding: dict[str, str] = Field(
+        {}, description="Codes for actions, over the built-in ones; an empty code leaves the action out."
+    )
+    qualifiers: bool = Field(True, description="Whether codes carry qualifiers such as short or passed.")
+    short_read_seconds: float = Field(15, ge=0, description="A read that lasts less than this is short.")
+    pass_score: float = Field(0.66, ge=0, le=1, description="A quiz with a higher score than this is passed.")
+    prompt_minutes: float = Field(
+        30, ge=0, description="How long after a hint or recommendation an action can count as prompted."
+    )
+    condense: bool = Field(False, description="Whether a run of one action counts as one repeated action.")
+    max_gap: int = Field(0, ge=0, description="Actions that may lie between two steps of a pattern.")
+    max_length: int = Field(5, ge=1, description="Most steps in a pattern.")
+    min_support: float = Field(0.5, gt=0, le=1, description="Share of a group that must have a pattern.")
+    budget: int = Field(
+        10_000, ge=1, description="Most frequent patterns in a group; beyond it the support rises."
+    )
+    max_p: float = Field(0.05, gt=0, le=1, description="Patterns with a lower p are kept; 1 keeps all.")
+    min_students: int = Field(5, ge=2, description="Fewest active students on each side of a comparison.")
+    groups: list[str] = Field(
+        [], description="Names or ids of the groups to compare in pairs; empty for the largest ones."
+    )
+    max_groups: int = Field(6, ge=0, description="Most groups compared when none are named.")
+    shown_q: float = Field(
+        0.05, gt=0, le=1, description="False discovery rate of a page, shared among comparisons of one kind."
+    )
+    shown: int = Field(6, ge=1, description="Most patterns that a page shows for one comparison.")
+    shown_ratio: float = Field(
+        1.2, ge=1, description="Least ratio between the two sides' rates for a page to show a pattern."
+    )

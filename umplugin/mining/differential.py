@@ -1,0 +1,96 @@
+"""Differential sequence mining (Kinnebrew and Biswas), with guards against chance and sheer volume."""
+
+import math
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from umplugin.mining.occurrences import (
+    COUNT,
+    PER_100_EVENTS,
+    PER_100_PLACES,
+    Pattern,
+    PatternTrie,
+    Traces,
+    median_share,
+)
+from umplugin.mining.sequences import Sequences, mine
+from umplugin.mining.significance import false_discovery_rates, welch
+
+CATEGORIES = np.array(["only left", "both, more left", "both, more right", "only right"])
+
+
+@dataclass(frozen=True)
+class Group:
+    """One side of a comparison, with its frequent patterns; it can serve in several comparisons."""
+
+    traces: Traces
+    frequent: frozenset[Pattern]
+    min_support: float
+    max_gap: int
+
+
+@dataclass(frozen=True)
+class Differences:
+    """The patterns that differ, by category and then by size of difference, with figures for each.
+
+    `q_worst` is the highest q among the count, the rate per 100 events and the rate per 100 places,
+    or 1 where they point different ways. `strength` is the smallest of their three |t|.
+    """
+
+    tested: int
+    patterns: list[Pattern]
+    columns: dict[str, NDArray[Any]]
+
+
+def mine_group(traces: Traces, min_support: float, max_gap: int, max_length: int, budget: int) -> Group:
+    """Mine one side. Where the patterns exceed `budget`, its minimum support rises until they fit."""
+    owners = traces.owner_count
+    needed = max(math.ceil(round(min_support * owners, 9)), 1)
+    sequences = Sequences(traces.items, traces.offsets, traces.owners)
+    found = mine(sequences, needed, max_length=max_length, max_gap=max_gap, budget=budget, fit_budget=True)
+    used = min_support if found.min_count == needed else found.min_count / owners
+    return Group(traces, frozenset(found.tuples()), used, max_gap)
+
+
+def compare(left: Group, right: Group, max_p: float) -> Differences:
+    """Test every pattern that is frequent on either side, and keep those with p below `max_p` (1: all)."""
+    patterns = sorted(left.frequent | right.frequent)
+    trie = PatternTrie(patterns)
+    one, other = trie.usage(left.traces, left.max_gap), trie.usage(right.traces, right.max_gap)
+    t, p = welch((one.means, one.variances, one.owners), (other.means, other.variances, other.owners))
+    q = false_discovery_rates(p)
+    difference = one.means[COUNT] - other.means[COUNT]
+    more_left = difference > 0
+    on_left = np.array([pattern in left.frequent for pattern in patterns], dtype=bool)
+    on_right = np.array([pattern in right.frequent for pattern in patterns], dtype=bool)
+    category = np.where(on_left & on_right, 2 - more_left, 3 * on_right)
+    lead = np.where(category < 2, difference, -difference).round(9)
+    order = np.lexsort((-trie.lengths[trie.ends], -lead, category))
+    kept = order[(p[COUNT, order] < max_p) | (max_p >= 1)]
+    agree = np.abs(np.sign(t).sum(axis=0)) == len(t)
+    columns = {
+        "category": CATEGORIES[category],
+        "s_support_left": one.share,
+        "s_support_right": other.share,
+        "i_support_left": one.means[COUNT],
+        "i_support_right": other.means[COUNT],
+        "p": p[COUNT],
+        "q": q[COUNT],
+        "per_100_left": one.means[PER_100_EVENTS],
+        "per_100_right": other.means[PER_100_EVENTS],
+        "p_per_100": p[PER_100_EVENTS],
+        "q_per_100": q[PER_100_EVENTS],
+        "q_per_place": q[PER_100_PLACES],
+        "q_worst": np.where(agree, q.max(axis=0), 1.0),
+        "strength": np.abs(t).min(axis=0),
+    }
+    columns = {name: values[kept] for name, values in columns.items()}
+    for name, here, there in [
+        ("session_position", one.sequence_percents, other.sequence_percents),
+        ("course_position", one.progress_percents, other.progress_percents),
+    ]:
+        columns[name] = median_share(np.where(more_left[kept, None], here[kept], there[kept]))
+    return Differences(len(patterns), [patterns[row] for row in kept], columns)

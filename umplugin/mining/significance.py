@@ -1,0 +1,46 @@
+"""Tests of many differences at once, on arrays."""
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy.special import fdtrc, stdtr
+
+Floats = NDArray[np.float64]
+Summary = tuple[Floats, Floats, int]
+"""Means, sample variances and the number of observations."""
+
+
+def welch(left: Summary, right: Summary) -> tuple[Floats, Floats]:
+    """Welch's t and two-sided p. Equal means have p = 1 even where nothing varies."""
+    (left_mean, left_variance, left_size), (right_mean, right_variance, right_size) = left, right
+    left_error, right_error = left_variance / left_size, right_variance / right_size
+    error = left_error + right_error
+    with np.errstate(divide="ignore", invalid="ignore"):
+        t = (left_mean - right_mean) / np.sqrt(error)
+        freedom = error**2 / (left_error**2 / (left_size - 1) + right_error**2 / (right_size - 1))
+    # Rounding alone must not tell apart two groups whose members all have the same value.
+    t[np.abs(left_mean - right_mean) <= 1e-12 * np.abs(left_mean)] = 0
+    return t, 2 * stdtr(np.where(error > 0, freedom, 1), -np.abs(t))
+
+
+def false_discovery_rates(p: Floats) -> Floats:
+    """Benjamini and Hochberg's q for each p along the last axis."""
+    order = np.argsort(-p, axis=-1)
+    scaled = np.take_along_axis(p, order, -1) * p.shape[-1] / np.arange(p.shape[-1], 0, -1)
+    q = np.empty_like(p)
+    np.put_along_axis(q, order, np.minimum.accumulate(scaled, axis=-1), -1)
+    return q
+
+
+def anova(rows: Floats, labels: NDArray[np.intp]) -> tuple[Floats, Floats, Floats]:
+    """For each column: one-way F, its p, and the share of variance between the groups. NaN is skipped."""
+    known = ~np.isnan(rows)
+    centred = np.where(known, rows - np.nanmean(rows, axis=0), 0)
+    members = (labels == np.unique(labels)[:, None]).astype(float)
+    sizes = members @ known
+    between = ((members @ centred) ** 2 / np.maximum(sizes, 1)).sum(axis=0)
+    total = (centred**2).sum(axis=0)
+    groups = np.count_nonzero(sizes, axis=0)
+    freedom = groups - 1, known.sum(axis=0) - groups
+    with np.errstate(divide="ignore", invalid="ignore"):
+        f = (between / freedom[0]) / (np.maximum(total - between, 0) / freedom[1])
+        return f, fdtrc(*freedom, f), between / total
