@@ -1,0 +1,88 @@
+"""Reads downloads, backups, access logs and plain tables, which are recognised by their content."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from pathlib import Path
+from zoneinfo import available_timezones
+
+import pandas as pd
+
+from umplugin.course import Course
+from umplugin.errors import InputError
+from umplugin.phrases import Phrase, phrase
+from umplugin.settings import Settings
+from umplugin.sources.files.clocks import fitting_zone
+from umplugin.sources.files.combine import combine
+from umplugin.sources.files.frames import course_from_frames
+from umplugin.sources.files.opening import find_files
+from umplugin.sources.files.part import Part, Reading
+from umplugin.sources.files.recognise import read_file
+from umplugin.sources.files.sheet import Unrecognised
+
+__all__ = ["course_from_frames", "read_courses"]
+
+
+def read_courses(
+    paths: Sequence[Path], settings: Settings, *, course: str | None = None, as_of: int | None = None
+) -> list[Course]:
+    """Files given together make one course; only dumps of a log table can hold several."""
+    if settings.files.timezone and settings.files.timezone not in available_timezones():
+        raise InputError("files.timezone is not a time zone. Use a name such as America/New_York.")
+    reading = Reading(settings, settings.files.timezone or settings.timezone or "UTC", course, as_of)
+    files: dict[Path, list[Part]] = {}
+    notes = []
+    for path, named in find_files(paths).items():
+        try:
+            files[path] = read_file(path, reading)
+        except Unrecognised as reason:
+            if named:
+                raise InputError(f"{reason} Check that it is the right file, or leave it out.") from None
+            notes.append(phrase("Passed over %(file)s, which is of no kind that is read.", file=str(path)))
+    if not files:
+        raise InputError(f"No file in {', '.join(map(str, paths))} can be read. Name one to see why.")
+    timezone = _set_clocks(files, reading, notes)
+    parts = [part for found in files.values() for part in found]
+    return [combine(group, reading, timezone, notes) for group in _by_course(parts, course)]
+
+
+def _set_clocks(files: dict[Path, list[Part]], reading: Reading, notes: list[Phrase]) -> str:
+    """Reads a download again if its replies' true times show another zone. Returns the course's zone."""
+    parts = [part for found in files.values() for part in found]
+    exact = [part.frames["posts"] for part in parts if "posts" in part.frames and not part.clock_times]
+    clocked = {path: found[0] for path, found in files.items() if found[0].clock_times}
+    zones = {}
+    for path, part in clocked.items():
+        if exact and "object" in (events := part.frames.get("events", pd.DataFrame())):
+            replies = events[events["action"] == "reply"]
+            read = pd.DataFrame({"post": replies["object"].astype("str"), "read": replies["time"]})
+            if len(both := read.merge(pd.concat(exact)[["post", "time"]]).sort_values("time")):
+                zones[path] = fitting_zone(both["read"].to_numpy(), both["time"].to_numpy(), reading.zone)
+    given = reading.settings.timezone or reading.settings.files.timezone
+    timezone = given or next(iter(zones.values()), "UTC")
+    for path in clocked:
+        if (zone := zones.get(path, reading.zone if given else timezone)) != reading.zone:
+            files[path] = read_file(path, replace(reading, zone=zone))
+            text = "%(file)s was read in the time zone %(zone)s, which fits the times of the forum posts."
+            notes.append(phrase(text, file=str(path), zone=zone))
+    if not given and not zones:
+        notes.append(phrase("Times are taken as UTC. Add --timezone if the course keeps another time."))
+    return timezone
+
+
+def _by_course(parts: list[Part], wanted: str | None) -> list[list[Part]]:
+    courses: dict[str, list[Part]] = {}
+    for part in parts:
+        courses.setdefault(part.course.get("id", ""), []).append(part)
+    common = courses.pop("", [])
+    if wanted and courses:
+        if wanted not in courses:
+            raise InputError(
+                f"The files hold course {', '.join(courses)[:200]}, not {wanted}. Check --course."
+            )
+        return [courses[wanted] + common]
+    if len(courses) <= 1:
+        return [parts]
+    if common or any(part.clock_times or part.is_roster for part in parts):
+        listed = ", ".join(f"{id} ({group[0].file})" for id, group in list(courses.items())[:10])
+        raise InputError(f"The files hold several courses: {listed}. Run each alone, or add --course ID.")
+    return list(courses.values())

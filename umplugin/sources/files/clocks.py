@@ -1,0 +1,67 @@
+"""Clock times, time zones, and finding the zone that a download was written in."""
+
+from datetime import datetime
+from zoneinfo import ZoneInfo, available_timezones
+
+import numpy as np
+import pandas as pd
+
+from umplugin.sources.files.labels import Numbers
+
+# Every offset, and every change of offset, falls on a quarter of an hour.
+QUARTER = 900
+# Of the zones that fit equally well, these are named first.
+_POPULOUS = (
+    *("UTC", "Europe/London", "Europe/Paris", "Europe/Athens", "Europe/Moscow", "America/New_York"),
+    *("America/Chicago", "America/Denver", "America/Los_Angeles", "America/Sao_Paulo", "America/Bogota"),
+    *("Asia/Dubai", "Asia/Kolkata", "Asia/Jakarta", "Asia/Shanghai", "Asia/Tokyo", "Australia/Sydney"),
+)
+
+
+def from_clock(clock: Numbers, zone: str) -> Numbers:
+    """Seconds since the epoch. The rows' order tells apart the two passes of autumn's repeated hour."""
+    if zone == "UTC":
+        return clock
+    codes, quarters = pd.factorize(clock // QUARTER, size_hint=1024)
+    starts = pd.to_datetime(quarters * QUARTER, unit="s")
+    first, second = (
+        starts.tz_localize(zone, ambiguous=np.full(len(starts), summer), nonexistent=pd.Timedelta(hours=1))
+        .as_unit("s")
+        .asi8  # type: ignore[attr-defined]
+        - quarters * QUARTER
+        for summer in (True, False)
+    )
+    seconds: Numbers = clock + np.minimum(first, second)[codes]
+    repeated = np.flatnonzero((first != second)[codes])
+    if runs_backwards(clock):
+        repeated = repeated[::-1]
+    for rows in np.split(repeated, np.flatnonzero(np.abs(np.diff(repeated)) > 1) + 1):
+        steps = np.diff(clock[rows])
+        if len(steps) and steps.min() < -60:
+            later = rows[steps.argmin() + 1 :]
+            seconds[later] = clock[later] + np.maximum(first, second)[codes[later]]
+    return seconds
+
+
+def runs_backwards(times: Numbers) -> bool:
+    return bool(np.count_nonzero(times[1:] < times[:-1]) > np.count_nonzero(times[1:] > times[:-1]))
+
+
+def fitting_zone(read: Numbers, true: Numbers, zone: str) -> str:
+    """The zone in which times that were read in `zone` come out as the true ones."""
+    step = max(len(read) // 100, 1)
+    read, true = read[::step], true[::step]
+    offsets = _offsets(read, zone) + np.round((read - true) / QUARTER).astype(np.int64) * QUARTER
+
+    def fit(candidate: str) -> float:
+        return float(np.mean(_offsets(true, candidate) == offsets))
+
+    if fit(zone) > 0.95:
+        return zone
+    return max([zone, *_POPULOUS, *sorted(name for name in available_timezones() if "/" in name)], key=fit)
+
+
+def _offsets(times: Numbers, zone: str) -> Numbers:
+    clock = ZoneInfo(zone)
+    offsets = (datetime.fromtimestamp(time, clock).utcoffset() for time in times.tolist())
+    return np.array([offset.total_seconds() if offset else 0 for offset in offsets], np.int64)

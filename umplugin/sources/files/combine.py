@@ -1,0 +1,104 @@
+"""Makes one Course of what several files say."""
+
+from collections import Counter
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from umplugin.course import COLUMNS, Course, build_course
+from umplugin.errors import InputError
+from umplugin.phrases import Phrase, phrase
+from umplugin.sources.files.identities import join_people
+from umplugin.sources.files.labels import labelled, relabel, where
+from umplugin.sources.files.overlap import merge_events
+from umplugin.sources.files.part import Part, Reading
+from umplugin.sources.files.threads import logged_posts, merge_posts, place_in_forums
+
+# What makes a row of each frame the same row in another file.
+_KEYS = {"items": ["item"], "groups": ["group"], "sections": ["section"], "grades": ["user", "name"]}
+
+
+def combine(parts: Sequence[Part], reading: Reading, timezone: str, notes: Sequence[Phrase] = ()) -> Course:
+    # A file that describes the course itself has the first word.
+    parts = sorted(parts, key=lambda part: ("sections" not in part.frames, not part.has_ids))
+    logs = [part for part in parts if "events" in part.frames]
+    exports = [part for part in parts if "posts" in part.frames]
+    if not logs and not exports:
+        raise InputError("The files hold neither events nor posts. Add the course's log or a forum export.")
+    fields: dict[str, Any] = {"id": reading.course or "1", "has_log": bool(logs)}
+    for part in reversed(parts):
+        fields |= part.course
+    _name_items_alike(logs)
+    people, remarks = join_people(parts, reading.settings.files)
+    notes = [*notes, *(note for part in parts for note in part.notes), *remarks]
+    names = set(COLUMNS) - {"people", "events", "posts"}
+    frames = {name: _stacked(name, parts) for name in names if any(name in part.frames for part in parts)}
+    frames["people"] = pd.DataFrame([{"user": user, **vars(person)} for user, person in people.items()])
+    dropped = sum((part.dropped for part in parts), Counter[str]())
+    if exports:
+        frames["posts"] = merge_posts(exports, reading.settings.files.absent_parent_starts_thread)
+    if logs:
+        frames["events"] = events = _own_events(logs, dropped)
+        moodle_log = any("object" in part.frames["events"] for part in logs)
+        logged = logged_posts(events if moodle_log else events[:0])
+        if exports and len(logged):
+            notes += place_in_forums(frames["posts"], logged, frames["items"])
+        elif len(logged):
+            frames["posts"], fields["replies_known"] = logged.assign(withheld=False), False
+            text = "Counts of threads and messages come from the log and are approximate. Add each forum's "
+            notes.append(
+                phrase(text + "export (discussion.csv) for exact counts and for who replied to whom.")
+            )
+        if moodle_log and "submissions" not in frames:
+            frames["submissions"] = events[where(events["action"], {"submit", "submit_quiz"}.__contains__)]
+    if "posts" in frames:
+        frames["posts"] = frames["posts"][~frames["posts"]["withheld"]]
+    course = build_course(
+        timezone=timezone, as_of=reading.as_of, dropped=dict(dropped), notes=tuple(notes), **fields, **frames
+    )
+    if course.events.empty and course.posts.empty and reading.as_of is None:
+        reasons = ", ".join(f"{reason}: {count:,}" for reason, count in dropped.items()) or "none"
+        raise InputError(f"The files hold no event or post to analyse (rows left out: {reasons}). Add a log.")
+    return course
+
+
+def _stacked(name: str, parts: Sequence[Part]) -> pd.DataFrame:
+    frames = [part.frames[name] for part in parts if name in part.frames]
+    filled = [{**COLUMNS[name], **{column: frame[column] for column in frame}} for frame in frames]
+    stacked = pd.concat([frame.assign(**values) for frame, values in zip(frames, filled, strict=True)])
+    return stacked.drop_duplicates(_KEYS.get(name), ignore_index=True)
+
+
+def _name_items_alike(logs: Sequence[Part]) -> None:
+    """A log without ids names its items; where another file has both, the id stands for the name."""
+    known = [part.frames["items"] for part in logs if part.has_ids and "name" in part.frames["items"]]
+    if not known:
+        return
+    items = pd.concat(known).drop_duplicates("item").drop_duplicates("name", keep=False)
+    ids = dict(zip(items["name"], items["item"], strict=True))
+    for part in logs:
+        if not part.has_ids:
+            own = part.frames["items"]
+            renamed = {item: ids.get(name, item) for item, name in zip(own["item"], own["name"], strict=True)}
+            own["item"] = own["item"].map(renamed)
+            part.frames["events"]["item"] = relabel(
+                part.frames["events"]["item"], ({"": ""} | renamed).__getitem__
+            )
+
+
+def _own_events(logs: Sequence[Part], dropped: Counter[str]) -> pd.DataFrame:
+    """The merged events, less those to leave out, which are counted."""
+    events = merge_events(logs)
+    dropped["also in another file"] += sum(len(part.frames["events"]) for part in logs) - len(events)
+    reasons = events["dropped"].array
+    labels = [*reasons.categories, "no known user", "before the course was reset"]  # type: ignore[attr-defined]
+    codes = reasons.codes.astype(np.int16)  # type: ignore[attr-defined]
+    codes[(reasons == "") & (events["user"] == "").to_numpy()] = len(labels) - 2
+    codes[events["time"].to_numpy() < max(part.reset for part in logs)] = len(labels) - 1
+    reason = labelled(codes, labels)
+    dropped.update(dict(zip(reason.categories, np.bincount(reason.codes).tolist(), strict=False)))
+    del dropped[""]
+    dropped += Counter()
+    return events[reason == ""]

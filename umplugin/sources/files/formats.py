@@ -1,0 +1,146 @@
+"""Turns CSV, JSON and spreadsheet files, and data frames, into sheets."""
+
+import csv
+import io
+import json
+import re
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
+from datetime import datetime, timedelta
+from itertools import islice, zip_longest
+
+import pandas as pd
+import pyarrow as pa
+import pyarrow.csv
+from python_calamine import CalamineError, CalamineWorkbook
+
+from umplugin.errors import InputError
+from umplugin.sources.files.opening import damaged
+from umplugin.sources.files.sheet import Sheet, Unrecognised
+
+_MOST_COLUMNS = 2000
+# Arrow reads these as they are, with or without a byte-order mark.
+NATIVE_ENCODINGS = ("ascii", "utf-8", "utf-8-sig")
+csv.field_size_limit(2**31 - 1)
+
+
+def from_csv(name: str, data: bytes, encoding: str, start: str) -> Sheet:
+    """`start` is the beginning of the text."""
+    delimiter, width = max(((mark, _layout(start, mark)) for mark in "\t;,|"), key=lambda found: found[1])
+    if not 1 < width[1] <= _MOST_COLUMNS:
+        raise Unrecognised(f"{name} is not a table, an access log or a Moodle backup.")
+    # Arrow is many times faster, but takes neither ragged rows nor a space before a quotation mark.
+    if f'{delimiter} "' not in start.partition("\n")[2] or f'"{delimiter}' in start.replace(
+        f'"{delimiter} ', ""
+    ):
+        try:
+            return Sheet.of(name, _regular_csv(data, encoding, delimiter, width[1]), "line")
+        except pa.ArrowInvalid:
+            pass
+    return Sheet.of(name, _table(name, _ragged_rows(name, data, encoding, delimiter, width[1])), "line")
+
+
+def _layout(start: str, delimiter: str) -> tuple[int, int]:
+    """How many cells lie in rows of the commonest width, and that width."""
+    rows = csv.reader(io.StringIO(start, newline=""), delimiter=delimiter, skipinitialspace=True)
+    widths = Counter(len(row) for row in islice(rows, 200) if len(row) > 1)
+    return max(((count * width, width) for width, count in widths.items()), default=(0, 0))
+
+
+def _regular_csv(data: bytes, encoding: str, delimiter: str, width: int) -> pa.Table:
+    names = [str(column) for column in range(width)]
+    return pyarrow.csv.read_csv(
+        pa.BufferReader(data),
+        pyarrow.csv.ReadOptions(
+            column_names=names, encoding="utf8" if encoding in NATIVE_ENCODINGS else encoding
+        ),
+        pyarrow.csv.ParseOptions(delimiter=delimiter, newlines_in_values=True, ignore_empty_lines=False),
+        pyarrow.csv.ConvertOptions(column_types=dict.fromkeys(names, pa.string())),
+    )
+
+
+def _ragged_rows(name: str, data: bytes, encoding: str, delimiter: str, width: int) -> Iterator[list[str]]:
+    text = io.TextIOWrapper(
+        io.BytesIO(data), "utf-8-sig" if encoding in NATIVE_ENCODINGS else encoding, newline=""
+    )
+    ended = True
+
+    def lines() -> Iterator[str]:
+        nonlocal ended
+        for line in text:
+            ended = line.endswith(("\n", "\r"))
+            yield line
+
+    reader = csv.reader(lines(), delimiter=delimiter, skipinitialspace=True)
+    row: list[str] = []
+    began = before = 0
+    for row in reader:
+        began, before = before + 1, reader.line_num
+        yield row
+    if any(row) and len(row) < width and (not ended or row[-1].endswith(("\n", "\r"))):
+        raise InputError(
+            f"{name} is truncated: the row at line {began} stops after {len(row)} of {width} cells, "
+            "or has a quotation mark that never closes. Download or copy it again."
+        )
+
+
+def from_json(name: str, text: str) -> Sheet:
+    """A list of records, or Moodle's list that holds such a list."""
+    try:
+        records = json.loads(text)
+    except (ValueError, RecursionError):
+        raise damaged(name) from None
+    if isinstance(records, list) and all(isinstance(inner, list) for inner in records):
+        records = [record for inner in records for record in inner]
+    if not isinstance(records, list) or not all(isinstance(record, dict) for record in records):
+        raise Unrecognised(f"{name} is JSON, but not a list of records.")
+    if not records:
+        raise InputError(f"{name} has no rows. Download it again with wider filters.")
+    keys = list(dict.fromkeys(key for record in records[:1000] for key in record))
+    rows = ([record.get(key) for key in keys] for record in records)
+    return Sheet.of(name, pa.concat_tables([_table(name, [keys]), _table(name, rows)]), "record")
+
+
+def from_workbook(name: str, data: bytes) -> list[Sheet]:
+    try:
+        book = CalamineWorkbook.from_filelike(io.BytesIO(data))
+        grids = {title: book.get_sheet_by_name(title).to_python(False) for title in book.sheet_names}
+    except CalamineError:
+        raise InputError(f"{name} is damaged, has a password or is no spreadsheet. Save it as CSV.") from None
+    return [
+        Sheet.of(f"{name} ({title})" if len(grids) > 1 else name, _table(name, rows), "row")
+        for title, rows in grids.items()
+        if rows
+    ]
+
+
+def from_frame(name: str, frame: pd.DataFrame) -> Sheet:
+    columns = []
+    for title, values in frame.items():
+        if pd.api.types.is_float_dtype(values) or pd.api.types.is_object_dtype(values):
+            values = values.map(_cell, na_action="ignore")
+        cells = pa.table({"cells": values.astype("str").fillna("")})["cells"].cast(pa.string())
+        columns.append(pa.chunked_array([pa.array([str(title)]), *cells.chunks]))
+    return Sheet.of(name, pa.table(columns, names=list(map(str, range(len(columns))))), "record")
+
+
+def _table(name: str, rows: Iterable[Sequence[object]]) -> pa.Table:
+    """A block of rows at a time, so that few Python strings are alive at once."""
+    blocks, rows = [], iter(rows)
+    while block := list(islice(rows, 20_000)):
+        if max(map(len, block)) > _MOST_COLUMNS:
+            raise Unrecognised(f"{name} has more than {_MOST_COLUMNS:,} columns.")
+        columns = list(zip_longest(*block, fillvalue="")) or [[""] * len(block)]
+        texts = ([cell if type(cell) is str else _cell(cell) for cell in cells] for cells in columns)
+        blocks.append(pa.table({str(n): pa.array(cells, pa.string()) for n, cells in enumerate(texts)}))
+    table = pa.concat_tables(blocks, promote_options="default")
+    return pa.table([column.fill_null("") for column in table.columns], names=table.column_names)
+
+
+def _cell(value: object) -> str:
+    if isinstance(value, float) and value.is_integer():
+        return str(int(value))
+    if isinstance(value, datetime):
+        # A spreadsheet stores a fraction of a day, which can fall just short of the second.
+        return re.sub(r"\.\d+", "", str(value + timedelta(milliseconds=5)))
+    return "" if value is None else str(value)

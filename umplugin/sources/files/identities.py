@@ -1,0 +1,159 @@
+"""Joins the files' people by id, else by e-mail or name, and settles who is a student."""
+
+import re
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
+
+from umplugin.errors import InputError
+from umplugin.phrases import Phrase, phrase
+from umplugin.settings.files import FileSettings
+from umplugin.sources.files.labels import relabel
+from umplugin.sources.files.part import Part, Person
+
+_MOST_NAMED = 20
+
+
+class Directory:
+    """Everyone met so far."""
+
+    def __init__(self) -> None:
+        self.people: dict[str, Person] = {}
+        self._by_key: defaultdict[object, set[str]] = defaultdict(set)
+        self._indexed = True
+
+    def add(self, user: str, new: Person) -> None:
+        self._indexed = False
+        known = self.people.setdefault(user, new)
+        if known is not new:
+            stated = {name: value for name, value in vars(known).items() if value}
+            self.people[user] = replace(new, **stated | ({"role": "staff"} if new.role == "staff" else {}))
+
+    def find(self, key: str, email: str = "") -> set[str]:
+        """Whom an id, a name or an address may mean."""
+        if key in self.people and not email:
+            return {key}
+        if not self._indexed:
+            for user, person in self.people.items():
+                for known in (person.email.casefold(), *_name_keys(person.name or user)):
+                    self._by_key[known].add(user)
+            self._indexed = True
+        for wanted in ((email or key).casefold(), *_name_keys(key)):
+            found = self._by_key.get(wanted, set()) if wanted else set()
+            # A namesake with another address is another person.
+            if found := {user for user in found if not email or self._may_have(user, email)}:
+                return found
+        return set()
+
+    def _may_have(self, user: str, email: str) -> bool:
+        return self.people[user].email.casefold() in ("", email.casefold())
+
+    def label(self, user: str) -> str:
+        name = self.people[user].name
+        return f"{name} ({user})" if name and name != user else user
+
+
+def _name_keys(name: str) -> tuple[object, ...]:
+    """The name as it stands, then in any order: sites differ on which name comes first."""
+    words = re.findall(r"[^\s,]+", name.casefold())
+    return tuple(words), frozenset(Counter(words).items())
+
+
+def join_people(parts: Sequence[Part], settings: FileSettings) -> tuple[dict[str, Person], list[Phrase]]:
+    """Everyone, each with a role. The parts' frames are changed to use the joined ids."""
+    directory, notes = Directory(), []
+    roster: set[str] | None = None
+    for part in sorted(parts, key=_precedence):
+        if part.has_ids:
+            listed: set[str] | None = set(part.people)
+            for user, person in part.people.items():
+                directory.add(user, person)
+        else:
+            listed = _join(part, directory, notes)
+        if part.is_roster and listed is not None:
+            roster = listed | (roster or set())
+    notes += _settle_roles(directory, roster, settings)
+    return directory.people, notes
+
+
+def _precedence(part: Part) -> tuple[bool, ...]:
+    return not part.has_ids, "events" not in part.frames, not part.adds_people, not part.is_roster
+
+
+def _join(part: Part, directory: Directory, notes: list[Phrase]) -> set[str] | None:
+    """Returns whom the file may list, or None if it fits the others too badly to be their roster."""
+    names = {
+        key: person.name if person.email and person.name in key else key
+        for key, person in part.people.items()
+    }
+    found = {key: directory.find(names[key], person.email) for key, person in part.people.items()}
+    claims = Counter(user for users in found.values() if len(users) == 1 for user in users)
+    joined = {key: min(users) for key, users in found.items() if len(users) == 1 and claims[min(users)] == 1}
+    namesakes = [key for key, users in found.items() if users and key not in joined]
+    unmatched = [key for key, users in found.items() if not users]
+    is_log, alone = "events" in part.frames, not directory.people
+    fits = alone or len(unmatched) < len(found) / 2 or 2 * len(joined) > len(directory.people)
+    if is_log or (part.adds_people and fits):
+        joined |= {key: key for key in unmatched}
+        text = "%(file)s lists people whom no other file shows; they count as never having come: %(names)s."
+    else:
+        text = "%(file)s: rows that match nobody in the other files are left out: %(names)s."
+    if unmatched and not is_log and not alone:
+        notes.append(phrase(text, file=part.file, names=some(unmatched)))
+    if namesakes:
+        text = "%(file)s: rows are left out where several people share the name: %(names)s."
+        notes.append(phrase(text, file=part.file, names=some(namesakes)))
+    for key, user in joined.items():
+        directory.add(user, part.people[key])
+    for name, frame in part.frames.items():
+        if "user" in frame:
+            users = relabel(frame["user"], lambda key: joined.get(key, ""))
+            frame = frame.assign(user=users if name == "events" else users.astype("str"))
+            part.frames[name] = frame if name == "events" else frame[frame["user"] != ""]
+    return set(joined.values()).union(*found.values()) if fits else None
+
+
+def _settle_roles(directory: Directory, roster: set[str] | None, settings: FileSettings) -> list[Phrase]:
+    corrected = {
+        user: role
+        for role, key in (("student", "students"), ("staff", "staff"))
+        for name in getattr(settings, key)
+        for user in _named(directory, name, key)
+    }
+    staff, unlisted = [], []
+    for user, person in directory.people.items():
+        if user in corrected:
+            person.role = corrected[user]
+        elif person.staff_sign and person.role != "student":
+            person.role = "staff"
+        elif person.role != "staff" and roster is not None and user not in roster:
+            person.role = "other"
+        elif person.role in ("", "left"):
+            person.role = "other" if person.role and roster is None else "student"
+        if person.role == "staff":
+            staff.append(directory.label(user) + (f": {person.staff_sign}" if person.staff_sign else ""))
+        elif person.role == "other":
+            unlisted.append(directory.label(user))
+    text = "Staff, who are not scored: %(names)s. To correct this, set files.staff or files.students."
+    notes = [phrase(text, names=sorted(staff))] if staff else []
+    if not staff:
+        notes.append(
+            phrase("Nobody was recognised as staff. Name any in files.staff, or they count as students.")
+        )
+    if unlisted:
+        notes.append(phrase("Not on the roster, or left, and not scored: %(names)s.", names=some(unlisted)))
+    return notes
+
+
+def _named(directory: Directory, name: str, setting: str) -> set[str]:
+    found = directory.find(name)
+    if len(found) != 1:
+        problem = f"may be any of {', '.join(sorted(found))}" if found else "is in none of the files"
+        raise InputError(f"files.{setting} names {name!r}, who {problem}. Give the id or the full name.")
+    return found
+
+
+def some(names: Iterable[str]) -> list[str | Phrase]:
+    ordered = sorted(names)
+    more = [phrase("%(count)s more", count=len(ordered) - _MOST_NAMED)] if len(ordered) > _MOST_NAMED else []
+    return [*ordered[:_MOST_NAMED], *more]

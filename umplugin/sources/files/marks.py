@@ -1,0 +1,54 @@
+"""Reads a column of grades."""
+
+import re
+import unicodedata
+
+import numpy as np
+from numpy.typing import NDArray
+
+from umplugin.errors import InputError
+from umplugin.phrases import phrase
+from umplugin.sources.files.labels import where
+from umplugin.sources.files.sheet import Sheet
+
+_NUMBER = re.compile(r"[+-]?(\d+(\.\d*)?|\.\d+)(e[+-]?\d{1,2})?")
+_GROUPED = re.compile(r"[+-]?[1-9]\d{0,2}(,\d{3})+")
+
+
+def read_marks(sheet: Sheet, column: int) -> NDArray[np.float64]:
+    """NaN where there is no number. One decimal mark holds for the column."""
+    cells = sheet.text(column)
+    texts = [re.sub(r"[\s%]", "", unicodedata.normalize("NFKC", text).lower()) for text in cells.categories]
+    numeric = [text for text in texts if re.fullmatch(r"[\d.,e+-]*\d", text)]
+    commas = [text for text in numeric if text.rfind(",") > text.rfind(".")]
+    points = [text for text in numeric if text.rfind(".") > text.rfind(",")]
+    decimal_comma = any(not _GROUPED.fullmatch(text) for text in commas)
+    if commas and not decimal_comma and not points:
+        place = sheet.point_at(where(cells, lambda text: "," in text), column)
+        raise InputError(
+            f"{sheet.name}: the comma at {place} may mark decimals or thousands. "
+            "Write the grades with a decimal point and no other mark."
+        )
+
+    def number(text: str) -> float:
+        if decimal_comma and "," in text:
+            text = text.replace(".", "").replace(",", ".")
+        elif _GROUPED.fullmatch(text.partition(".")[0]):
+            text = text.replace(",", "")
+        return float(text) if _NUMBER.fullmatch(text) else np.nan
+
+    return np.array([number(text) for text in texts])[cells.codes]
+
+
+def note_words(sheet: Sheet, column: int, marks: NDArray[np.float64]) -> None:
+    """Reports the cells, such as "absent", that hold neither a number nor Moodle's dash for no grade."""
+    words = np.isnan(marks) & where(sheet.text(column), lambda text: text not in ("", "-"))
+    if words.any() and np.isnan(marks).all():
+        raise InputError(
+            f"{sheet.name} has no grade that is a number: see {sheet.point_at(words, column)}. "
+            "Download the grades as real values or percentages."
+        )
+    if words.any():
+        text = "%(file)s: grades that are not numbers count as no grade: %(count)s, at %(place)s."
+        place = sheet.point_at(words, column)
+        sheet.notes.append(phrase(text, file=sheet.name, count=int(words.sum()), place=place))

@@ -1,0 +1,53 @@
+"""What one file says of a course, and what a reader needs to know to read it."""
+
+from collections import Counter
+from dataclasses import dataclass, field
+from typing import Any
+
+import pandas as pd
+
+from umplugin.phrases import Phrase
+from umplugin.settings import Settings
+
+
+@dataclass(frozen=True)
+class Reading:
+    settings: Settings
+    # The zone of times that carry no offset.
+    zone: str
+    course: str | None = None
+    as_of: int | None = None
+
+
+@dataclass
+class Person:
+    name: str = ""
+    email: str = ""
+    # As the file states it; "" where it does not.
+    role: str = ""
+    # Why the person's deeds show them to be staff.
+    staff_sign: str = ""
+    suspended: bool = False
+    enrolled: int = 0
+
+
+@dataclass
+class Part:
+    file: str
+    # Named as in a Course. Events are oldest first, and may have two more columns: `dropped`, the reason
+    # to leave a row out, and `object`, the id of a new post or thread. Posts may have `withheld`.
+    frames: dict[str, pd.DataFrame] = field(default_factory=dict)
+    people: dict[str, Person] = field(default_factory=dict)
+    # False where the keys of `people` may be names, to be looked up among the other files' people.
+    has_ids: bool = True
+    # Whether those whom no other file knows are students all the same.
+    adds_people: bool = True
+    # Whether the file lists every student, so that nobody else is one.
+    is_roster: bool = False
+    # Whether times were read from a clock in `Reading.zone`.
+    clock_times: bool = False
+    # Fields of the Course, such as id and name.
+    course: dict[str, Any] = field(default_factory=dict)
+    reset: int = 0
+    dropped: Counter[str] = field(default_factory=Counter)
+    notes: list[Phrase] = field(default_factory=list)

@@ -1,0 +1,172 @@
+"""The plain tables of events, posts, people and grades, for any LMS."""
+
+import re
+from collections.abc import Callable, Mapping, Sequence
+from typing import cast
+
+import numpy as np
+import pandas as pd
+
+from umplugin.errors import InputError
+from umplugin.settings.files import FileSettings
+from umplugin.sources.files.dates import read_times
+from umplugin.sources.files.labels import Mask, combinations, fold, relabel, where
+from umplugin.sources.files.marks import note_words, read_marks
+from umplugin.sources.files.part import Part, Person, Reading
+from umplugin.sources.files.sheet import Sheet
+from umplugin.sources.files.vocabulary import split_context
+
+Columns = Mapping[str, int]
+
+# For each table: the columns that it needs, those of which it needs one, and the optional ones.
+_TABLES = {
+    "posts": ("post parent user time", "", "thread forum role"),
+    "events": ("user time", "action item", "role"),
+    "grades": ("user grade", "", "time"),
+    "people": ("user", "name role group", "email"),
+}
+_OTHER_NAMES = {
+    "user": "userid student studentid username",
+    "time": "timestamp datetime",
+    "post": "postid",
+    "parent": "parentid",
+    "thread": "threadid",
+    "name": "fullname",
+    "group": "team",
+    "email": "emailaddress",
+    "grade": "finalgrade score mark note nota",
+}
+
+
+def find_columns(header: Sequence[str], table: str, settings: FileSettings) -> Columns | None:
+    needed, either, optional = (names.split() for names in _TABLES[table])
+    titles = [fold(title) for title in header]
+    columns = {}
+    for column in needed + either + optional:
+        names = [fold(getattr(settings, table).get(column, column)), column]
+        names += _OTHER_NAMES.get(column, "").split() + ["id"] * (column == "user" and "time" not in needed)
+        if found := [titles.index(name) for name in names if name in titles]:
+            columns[column] = found[0]
+    # A table of posts or events that lacks a column must not pass for a smaller table.
+    if table == "people" and not {"time", "timestamp", "action", "item", "post"}.isdisjoint(titles):
+        return None
+    complete = set(needed) <= set(columns) and (not either or not set(either).isdisjoint(columns))
+    return columns if complete else None
+
+
+def describe(table: str) -> str:
+    needed, either, _ = (", ".join(names.split()) for names in _TABLES[table])
+    return f"{table} ({', '.join(filter(None, [needed, either]))})"
+
+
+def read_plain(sheet: Sheet, reading: Reading, tables: Sequence[str] = tuple(_TABLES)) -> list[Part]:
+    for row, header in enumerate(sheet.head):
+        found = {table: find_columns(header, table, reading.settings.files) for table in tables}
+        matching = {table: columns for table, columns in found.items() if columns}
+        # One table may hold both people and their grades.
+        if names := list(matching)[: 2 if "grades" in list(matching)[:1] else 1]:
+            if names == ["grades", "people"] and not {"role", "group"} & set(matching["people"]):
+                names = ["grades"]
+            return [_READERS[name](sheet.below(row), matching[name], reading) for name in names]
+    return []
+
+
+def _events(sheet: Sheet, columns: Columns, reading: Reading) -> Part:
+    part, events = _dated(sheet, columns, reading, ["user", "action", "item"], needs_clock=True)
+    events["action"] = relabel(events["action"], lambda action: action or "other")
+    names = [name for name in events["item"].unique().tolist() if name]
+    items = pd.DataFrame({"item": names, "kind": [split_context(name)[0] for name in names]})
+    part.frames = {"events": events, "items": items}
+    return part
+
+
+def _posts(sheet: Sheet, columns: Columns, reading: Reading) -> Part:
+    texts = ["post", "user", "parent", "thread", "forum"]
+    part, posts = _dated(sheet, columns, reading, texts, needs_clock=False)
+    posts = posts.astype(dict.fromkeys(texts, "str")).drop_duplicates()
+    if (repeated := posts["post"][posts["post"].duplicated()]).size:
+        place = sheet.point_at(where(sheet.text(columns["post"]), {repeated.iloc[0]}.__contains__))
+        raise InputError(f"{sheet.name}: different posts share an id, at {place}. Give each its own.")
+    absent = ~posts["parent"].isin(posts["post"])
+    none = posts["parent"].str.lower().isin(["0", "-1", "-", "null", "none", "na", "n/a", "nan", "\\n"])
+    posts.loc[(absent & none) | (posts["parent"] == posts["post"]), "parent"] = ""
+    part.frames = {"posts": posts}
+    return part
+
+
+def _dated(
+    sheet: Sheet, columns: Columns, reading: Reading, texts: list[str], needs_clock: bool
+) -> tuple[Part, pd.DataFrame]:
+    times = read_times(sheet.cells(columns["time"]), sheet.name, reading, needs_clock)
+    frame = pd.DataFrame({name: _ids(sheet, columns.get(name)) for name in texts} | {"time": times.seconds})
+    faults: dict[str, tuple[Mask, int | None]] = {"no readable time": (times.bad, columns["time"])}
+    for name in sorted({"user", "post"} & set(texts)):
+        faults[f"no {name}"] = ((frame[name] == "").to_numpy(), None)
+    good = sheet.readable(faults, reading.settings.files.bad_share)
+    people = _people_of(sheet.only(good), columns, reading.settings.files)
+    return Part(sheet.name, people=people, clock_times=times.from_clock), frame[good]
+
+
+def _grades(sheet: Sheet, columns: Columns, reading: Reading) -> Part:
+    marks, users = read_marks(sheet, columns["grade"]), _ids(sheet, columns["user"])
+    note_words(sheet, columns["grade"], marks)
+    grades = pd.DataFrame({"user": users.astype("str"), "name": "", "grade": marks, "time": 0})
+    graded = ~np.isnan(marks)
+    faults: dict[str, tuple[Mask, int | None]] = {"no user": (graded & (users == ""), None)}
+    if "time" in columns:
+        times = read_times(sheet.cells(columns["time"]), sheet.name, reading, needs_clock=False)
+        grades["time"] = times.seconds
+        faults["no readable time"] = (times.bad & (sheet.text(columns["time"]) != ""), columns["time"])
+    grades = grades[sheet.readable(faults, reading.settings.files.bad_share) & graded].drop_duplicates()
+    if (repeated := grades["user"][grades.duplicated(["user", "time"])]).size:
+        place = sheet.point_at(users == repeated.iloc[0], columns["user"])
+        raise InputError(f"{sheet.name} gives one person several grades, at {place}. Keep one row each.")
+    people = {user: Person() for user in grades["user"]}
+    grades = grades.sort_values("time", kind="stable", ascending=False)
+    return Part(sheet.name, {"grades": grades}, people, has_ids=False, adds_people=False)
+
+
+def _people(sheet: Sheet, columns: Columns, reading: Reading) -> Part:
+    faults = {"no user": (sheet.text(columns["user"]) == "", None)}
+    sheet = sheet.only(sheet.readable(faults, reading.settings.files.bad_share))
+    members = pd.DataFrame({name: _ids(sheet, columns.get(name)) for name in ("group", "user")}).astype("str")
+    members = members[members["group"] != ""]
+    frames = {"members": members, "groups": members[["group"]].assign(name=members["group"])}
+    people = _people_of(sheet, columns, reading.settings.files)
+    listed = "role" in columns and any(person.role == "student" for person in people.values())
+    return Part(sheet.name, frames, people, has_ids=False, is_roster=listed)
+
+
+def _people_of(sheet: Sheet, columns: Columns, settings: FileSettings) -> dict[str, Person]:
+    roles = {fold(word): "other" for word in settings.other_roles}
+    roles |= {fold(word): "student" for word in settings.student_roles}
+    roles |= {fold(word): "staff" for word in settings.staff_roles}
+    roles[""] = "student" if "role" in columns else ""
+    words = sheet.text(columns.get("role"))
+    # Canvas writes StudentEnrollment.
+    role = relabel(
+        words, lambda word: roles.get(fold(word), roles.get(re.sub("enroll?ment$", "", fold(word)), "?"))
+    )
+    if (unknown := role == "?").any():
+        raise InputError(
+            f"{sheet.name}: the role at {sheet.point_at(unknown, columns['role'])} is not known. "
+            "Add it to files.student_roles, files.staff_roles or files.other_roles."
+        )
+    details = [sheet.text(columns.get(name)) for name in ("name", "email")]
+    _, rows = combinations(_ids(sheet, columns["user"]), *details, role)
+    # Of a person's several rows, the last in this order stands.
+    rows.sort(key=lambda row: ["", "other", "student", "staff"].index(row[3]))
+    return {user: Person(*rest) for user, *rest in rows}
+
+
+def _ids(sheet: Sheet, column: int | None) -> pd.Categorical:
+    """Ids that passed through a column of floats, as 12.0, are whole again."""
+    return relabel(
+        sheet.text(column), lambda id: id[:-2] if id.endswith(".0") and id[:-2].isdecimal() else id
+    )
+
+
+_READERS = cast(
+    dict[str, Callable[[Sheet, Columns, Reading], Part]],
+    {"posts": _posts, "events": _events, "grades": _grades, "people": _people},
+)

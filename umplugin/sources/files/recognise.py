@@ -1,0 +1,84 @@
+"""Tells from a file's content what it is, and hands it to its reader."""
+
+import re
+import zipfile
+from collections.abc import Callable
+from pathlib import Path
+from typing import IO
+
+from umplugin.errors import InputError
+from umplugin.phrases import phrase
+from umplugin.sources.files import formats
+from umplugin.sources.files.opening import check_size, encoding_of, opened, read_all
+from umplugin.sources.files.part import Part, Reading
+from umplugin.sources.files.plain import describe, read_plain
+from umplugin.sources.files.sheet import Sheet, Unrecognised
+
+# Each gives no parts for a sheet that is not its own. Those that go by content alone come last.
+_READERS: tuple[Callable[[Sheet, Reading], list[Part]], ...] = (read_plain,)
+_OLD_EXCEL = b"\xd0\xcf\x11\xe0"
+
+
+def read_file(path: Path, reading: Reading) -> list[Part]:
+    with opened(path) as stream:
+        magic = stream.read(512)
+        stream.seek(0)
+        if not magic.strip(b"\xef\xbb\xbf \r\n"):
+            raise Unrecognised(f"{path} is empty.")
+        if magic.startswith(b"PK\x03\x04"):
+            return _read_zip(path, stream, reading)
+        data = read_all(path, stream, reading.settings.files)
+    if magic.startswith(_OLD_EXCEL):
+        return _read_sheets(str(path), formats.from_workbook(str(path), data), reading)
+    return _read_text(str(path), data, reading)
+
+
+def _read_zip(path: Path, stream: IO[bytes], reading: Reading) -> list[Part]:
+    archive = zipfile.ZipFile(stream)
+    names = archive.namelist()
+    check_size(
+        path, sum(member.file_size for member in archive.infolist()), reading.settings.files, len(names)
+    )
+    if not any(name == "content.xml" or name.startswith("xl/") for name in names):
+        raise Unrecognised(f"{path} is an archive, but neither a spreadsheet nor a Moodle backup.")
+    stream.seek(0)
+    return _read_sheets(str(path), formats.from_workbook(str(path), stream.read()), reading)
+
+
+def _read_text(name: str, data: bytes, reading: Reading) -> list[Part]:
+    encoding = encoding_of(data, reading.settings.files)
+    if encoding is None:
+        raise Unrecognised(f"{name} is not text, a spreadsheet or a Moodle backup.")
+    start = data[:200_000].decode(encoding, "ignore").lstrip("\ufeff")
+    try:
+        if start.lstrip().startswith("<"):
+            raise Unrecognised(f"{name} is a web page or XML, which is what a download gives after a logout.")
+        if re.match(r"\s*(\[\s*[\[{\]]|\{)", start):
+            sheet = formats.from_json(name, data.decode(encoding).lstrip("\ufeff"))
+        else:
+            sheet = formats.from_csv(name, data, encoding, start)
+    except UnicodeError:
+        raise InputError(
+            f"{name} is truncated, or is not all in the encoding {encoding}. "
+            "Save it again as UTF-8, or name its encoding in files.encoding."
+        ) from None
+    if not encoding.startswith(("utf", "ascii")) and not reading.settings.files.encoding:
+        text = "%(file)s was read as %(encoding)s. If names look wrong, set files.encoding."
+        sheet.notes.append(phrase(text, file=name, encoding=encoding))
+    return _read_sheets(name, [sheet], reading)
+
+
+def _read_sheets(name: str, sheets: list[Sheet], reading: Reading) -> list[Part]:
+    parts = []
+    for sheet in sheets:
+        if found := next(filter(None, (reader(sheet, reading) for reader in _READERS)), None):
+            found[0].notes += sheet.notes
+            parts += found
+    if not parts:
+        header = max(sheets[0].head[:5], key=lambda row: sum(map(bool, row))) if sheets else []
+        raise Unrecognised(
+            f"{name} is not a Moodle download, and its columns ({', '.join(header)[:150]}) are not those of "
+            f"{', '.join(map(describe, ('events', 'posts', 'people')))} or {describe('grades')}. "
+            "A setting such as files.events.user gives a column another name."
+        )
+    return parts

@@ -1,0 +1,105 @@
+"""Split texts into a wording and the numbers in it.
+
+A million dates or log descriptions have only a few dozen wordings. Each wording is
+understood once, in Python, and the numbers are then picked out as array columns.
+"""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+import pyarrow as pa
+from numpy.typing import NDArray
+
+from umplugin.mining.jit import kernel
+
+MOST_NUMBERS = 9
+_DIGITS = re.compile("[0-9]+")
+
+
+@dataclass(frozen=True)
+class Shapes:
+    """``wordings[codes[i]]`` is text i with each number written as 0."""
+
+    wordings: list[str]
+    codes: NDArray[np.intp]
+    _numbers: NDArray[np.int32]
+
+    def numbers(self, places: list[int], missing: int = -1) -> NDArray[np.int64]:
+        """Each text's number at its wording's place; `missing` where the place is -1."""
+        known = np.array([p if p < MOST_NUMBERS else -1 for p in places], np.int64)
+        picked: NDArray[np.int64] = _pick(self._numbers, self.codes, known, missing)
+        return picked
+
+
+def split_numbers(texts: pa.ChunkedArray) -> Shapes:
+    hashes = np.empty(len(texts), np.uint64)
+    numbers = np.zeros((len(texts), MOST_NUMBERS), np.int32)
+    for rows, offsets, data in _buffers(texts):
+        _scan(data, offsets, hashes[rows], numbers[rows])
+    codes, distinct = pd.factorize(hashes)
+    examples = np.empty(len(distinct), np.int64)
+    examples[codes] = np.arange(len(codes))
+    wordings = [_DIGITS.sub("0", texts[row].as_py()) for row in examples]
+    return Shapes(wordings, codes, numbers)
+
+
+def place(match: re.Match[str] | None, group: str | int = 1) -> int:
+    """Which of a wording's numbers a group matched, or -1."""
+    if match is None or match[group] is None:
+        return -1
+    return match.string.count("0", 0, match.start(group))
+
+
+def _buffers(
+    texts: pa.ChunkedArray,
+) -> Iterator[tuple[slice, NDArray[np.int32], NDArray[np.uint8]]]:
+    start = 0
+    for chunk in texts.chunks:
+        if len(chunk):
+            _, offsets, data = chunk.buffers()
+            yield (
+                slice(start, start + len(chunk)),
+                np.frombuffer(memoryview(offsets).toreadonly(), np.int32, len(chunk) + 1, 4 * chunk.offset),
+                np.frombuffer(memoryview(data or b"").toreadonly(), np.uint8),
+            )
+        start += len(chunk)
+
+
+@kernel
+def _scan(
+    data: NDArray[np.uint8],
+    offsets: NDArray[np.int32],
+    hashes: NDArray[np.uint64],
+    numbers: NDArray[np.int32],
+) -> None:
+    for row in range(len(hashes)):
+        digest = np.uint64(14695981039346656037)  # FNV-1a
+        at, end, found = offsets[row], offsets[row + 1], 0
+        while at < end:
+            byte = np.int64(data[np.uint64(at)])
+            at += 1
+            if 48 <= byte <= 57:
+                value = byte - 48
+                while at < end and 48 <= data[np.uint64(at)] <= 57:
+                    value = min(value * 10 + data[np.uint64(at)] - 48, 2**31 - 1)
+                    at += 1
+                if found < MOST_NUMBERS:
+                    numbers[row, found] = value
+                found += 1
+                byte = 48
+            digest = (digest ^ np.uint64(byte)) * np.uint64(1099511628211)
+        hashes[row] = digest
+
+
+@kernel
+def _pick(
+    numbers: NDArray[np.int32], codes: NDArray[np.intp], places: NDArray[np.int64], missing: int
+) -> NDArray[np.int64]:
+    picked = np.empty(len(codes), np.int64)
+    for row in range(len(codes)):
+        column = places[codes[row]]
+        picked[row] = numbers[row, column] if column >= 0 else missing
+    return picked

@@ -1,0 +1,133 @@
+"""A table of text cells from any kind of file, which remembers where each row stood."""
+
+import unicodedata
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+
+import numpy as np
+import pandas as pd
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from umplugin.errors import InputError
+from umplugin.phrases import Phrase, phrase
+from umplugin.sources.files.labels import Mask, Numbers, constant, labelled
+
+# A header may stand below this many rows of titles.
+_HEAD_ROWS = 30
+_SHOWN = 10
+
+
+class Unrecognised(InputError):
+    """A file of no kind that is read here. In a folder it is passed over."""
+
+
+@dataclass(frozen=True, eq=False)
+class Sheet:
+    name: str
+    table: pa.Table
+    # Each row's position in `whole`, which has the titles and empty rows too.
+    positions: Numbers
+    whole: pa.Table
+    # What a person looks for in the file: a line of text, a row of a spreadsheet, or an entry.
+    unit: str = "line"
+    header: Sequence[str] = ()
+    # Rows with more cells than the header, in which every cell is suspect.
+    overlong: Mask | None = None
+    notes: list[Phrase] = field(default_factory=list)
+
+    @classmethod
+    def of(cls, name: str, table: pa.Table, unit: str) -> "Sheet":
+        return cls(name, table, np.arange(table.num_rows), table, unit)
+
+    def __len__(self) -> int:
+        return int(self.table.num_rows)
+
+    @cached_property
+    def head(self) -> list[list[str]]:
+        return [[clean(cell) for cell in row.values()] for row in self.table[:_HEAD_ROWS].to_pylist()]
+
+    def below(self, header_row: int) -> "Sheet":
+        """The rows under a header (-1: there is none), less those that are empty."""
+        header = self.head[header_row] if header_row >= 0 else [""] * self.table.num_columns
+        body = self.table[header_row + 1 :]
+        filled = np.zeros(body.num_rows, bool)
+        for column in body.columns:
+            filled |= _filled(column)
+            if filled.all():
+                break
+        if not filled.any():
+            raise InputError(
+                f"{self.name} has a header but no rows. Download it again with wider filters "
+                "(a forum export's date filters leave everything out unless they are switched off)."
+            )
+        sheet = replace(self, table=body, positions=self.positions[header_row + 1 :], header=header)
+        sheet = sheet.only(filled)
+        width = max((column + 1 for column, title in enumerate(header) if title), default=len(header))
+        spilt = [_filled(column) for column in sheet.table.columns[width:]]
+        return replace(sheet, overlong=np.logical_or.reduce(spilt) if spilt else None)
+
+    def only(self, rows: Mask) -> "Sheet":
+        if rows.all():
+            return self
+        return replace(self, table=self.table.filter(rows), positions=self.positions[rows], overlong=None)
+
+    def cells(self, column: int) -> pa.ChunkedArray:
+        return self.table.column(column)
+
+    def text(self, column: int | None) -> pd.Categorical:
+        """A column without stray spaces; all empty if the file lacks it."""
+        if column is None:
+            return constant("", len(self))
+        encoded = pc.dictionary_encode(self.cells(column)).combine_chunks()
+        return labelled(encoded.indices.to_numpy(), [clean(cell) for cell in encoded.dictionary.to_pylist()])
+
+    def readable(self, faults: Mapping[str, tuple[Mask, int | None]], bad_share: float) -> Mask:
+        """The rows with none of the faults, each given with its rows and the column to quote."""
+        if self.overlong is not None:
+            faults = {"more cells than the header": (self.overlong, None), **faults}
+        good, found = np.ones(len(self), bool), []
+        for fault, (rows, column) in faults.items():
+            if (rows := rows & good).any():
+                good &= ~rows
+                found.append(f"{fault} at {self.point_at(rows, column)}")
+        bad = len(self) - int(good.sum())
+        self.notes.extend(unreadable(self.name, bad, len(self), "; ".join(found), bad_share))
+        return good
+
+    def point_at(self, rows: Mask, column: int | None = None) -> str:
+        """Such as "lines 7, 9 ('n/a')"."""
+        places = self.positions[rows][: _SHOWN + 1]
+        if self.unit == "line":
+            above = self.whole[: places[-1] + 1].columns
+            breaks = sum(pc.count_substring_regex(cells, "\r\n|\r|\n").to_numpy() for cells in above)
+            places = places + (np.cumsum(breaks) - breaks)[places]
+        cell = "" if column is None else self.cells(column)[int(rows.argmax())].as_py()
+        shown = numbered(self.unit, (places + (self.unit != "record")).tolist())
+        return shown + (f" ({cell[:40]!r})" if cell.strip() else "")
+
+
+def numbered(unit: str, places: Sequence[int]) -> str:
+    listed = ", ".join(map(str, places[:_SHOWN]))
+    return f"{unit}{'s' * (len(places) > 1)} {listed}{' and more' * (len(places) > _SHOWN)}"
+
+
+def unreadable(file: str, bad: int, rows: int, faults: str, bad_share: float) -> list[Phrase]:
+    """The note on a file's unreadable rows, unless there are so many that it is refused."""
+    if bad > bad_share * rows:
+        raise InputError(
+            f"{file}: {bad:,} of {rows:,} rows cannot be read: {faults}. "
+            "Correct them, or use the file as it was downloaded."
+        )
+    text = "%(file)s: unreadable rows left out: %(count)s (%(faults)s)."
+    return [phrase(text, file=file, count=bad, faults=faults)] if bad else []
+
+
+def clean(cell: str) -> str:
+    return unicodedata.normalize("NFC", cell.strip().strip("\ufeff\u200b\x00"))
+
+
+def _filled(cells: pa.ChunkedArray) -> Mask:
+    filled: Mask = pc.binary_length(cells).to_numpy() > 0
+    return filled & ~pc.ascii_is_space(cells).to_numpy()

@@ -1,0 +1,112 @@
+"""Moodle's names for its activities and commonest events, for logs that have no Description."""
+
+import re
+
+from umplugin.sources.files.labels import fold, lookup
+
+_KINDS = lookup(
+    {
+        "course": "Course|Curso|Cours|Kurs|Corso|Curs|Disciplina|Cursus|Kurssi|Kurz|Курс|课程|コース",
+        "forum": "Forum|Foro|Foorumi|Keskustelualue|Форум|Φόρουμ|讨论区|フォーラム|منتدى",
+        "quiz": "Quiz|Test|Teste|Cuestionario|Examen|Questionário|Qüestionari|Tentti|Тест|测验|小テスト",
+        "assign": "Assignment|Tarea|Tarefa|Trabalho|Devoir|Aufgabe|Compito|Tasca|Opdracht|Tehtävä|Zadanie"
+        "|Задание|Завдання|作业|課題",
+        "resource": "File|Archivo|Arquivo|Ficheiro|Fichier|Datei|Fitxer|Recurso|Risorsa|Bestand|Tiedosto"
+        "|Plik|Файл|文件|ファイル",
+        "page": "Page|Página|Textseite|Sivu|Strona|Страница|Сторінка|网页|ページ",
+        "url": "URL|Link/URL|Гиперссылка",
+        "book": "Book|Libro|Livro|Livre|Buch|Llibre|Boek|Kirja|Książka|Книга",
+        "folder": "Folder|Carpeta|Pasta|Dossier|Verzeichnis|Cartella|Kansio|Папка",
+        "label": "Label|Text and media area|Etiqueta|Área de texto y medios|Étiquette|Zone texte et média"
+        "|Textfeld|Text- und Medienfeld|Etichetta|Rótulo|Пояснение",
+        "feedback": "Feedback|Inquérito|Retroacció|Обратная связь",
+        "choice": "Choice|Consulta|Sondage|Abstimmung|Scelta|Escolha|Опрос",
+        "glossary": "Glossary|Glosario|Glossário|Glossaire|Glossar|Glossari|Глоссарий",
+        "lesson": "Lesson|Lección|Lição|Leçon|Lektion|Lezione|Lliçó|Лекция",
+        "wiki": "Wiki|Вики",
+    }
+)
+
+# "mod_*" stands for the activity's own module.
+_EVENTS = lookup(
+    {
+        "core/course_viewed": "Course viewed|Curso visto|Cours consulté|Kurs angezeigt|Visualizzato corso"
+        "|Curs vist|Disciplina visualizada|Curso visualizado|Курс просмотрен",
+        "core/section_viewed": "Section viewed",
+        "mod_*/course_module_viewed": "Course module viewed|Módulo de curso visto|Module de cours consulté"
+        "|Kursmodul angezeigt|Visualizzato modulo corso|Mòdul de curs vist|Módulo de disciplina visualizado"
+        "|Módulo do curso visualizado|Модуль курса просмотрен",
+        "mod_book/chapter_viewed": "Chapter viewed|Capítulo visto|Chapitre consulté|Kapitel angezeigt",
+        "booktool_print/book_printed": "Book printed|Chapter printed|Libro impreso|Livre imprimé",
+        "mod_forum/discussion_viewed": "Discussion viewed|Tema visto|Discussion consultée|Thema angezeigt"
+        "|Visualizzata discussione|Discussão visualizada|S'ha mostrat el debat",
+        "mod_forum/discussion_created": "Discussion created|Tema creado|Discussion créée|Thema angelegt"
+        "|Creata discussione|Discussão criada|S'ha creat el debat",
+        "mod_forum/post_created": "Post created|Mensaje creado|Message créé|Beitrag angelegt"
+        "|Creato intervento|Tópico criado|Post criado|S'ha creat el missatge",
+        "mod_forum/post_updated": "Post updated|Post deleted|Discussion updated|Mensaje actualizado"
+        "|Message modifié|Beitrag aktualisiert|Aggiornato intervento",
+        "mod_forum/assessable_uploaded": "Some content has been posted|Algún contenido ha sido publicado"
+        "|Contenu posté|Inhalte wurden bereitgestellt|Inserito intervento nel forum"
+        "|Foi publicado algum conteúdo|Algum conteúdo foi publicado|S'han publicat alguns continguts",
+        "mod_forum/discussion_subscription_created": "Discussion subscription created|Subscription created"
+        "|Discussion subscription deleted|Subscription deleted",
+        "mod_forum/course_searched": "Course searched|Curso buscado|Cours recherché|Kurs durchsucht",
+        "mod_quiz/attempt_started": "Quiz attempt started",
+        "mod_quiz/attempt_viewed": "Quiz attempt viewed|Quiz attempt summary viewed",
+        "mod_quiz/attempt_updated": "Quiz attempt updated|Quiz attempt auto-saved",
+        "mod_quiz/attempt_submitted": "Quiz attempt submitted|Intento enviado|Tentative de test envoyée"
+        "|Testversuch eingereicht|Inviato tentativo quiz|Tentativa de Teste submetida",
+        "mod_quiz/attempt_reviewed": "Quiz attempt reviewed|Intento del cuestionario revisado"
+        "|Tentative de test relue|Effettuata revisione tentativo quiz|Tentativa de Teste revista",
+        "mod_quiz/attempt_preview_started": "Quiz attempt preview started",
+        "mod_assign/assessable_submitted": "A submission has been submitted|Se ha enviado una entrega"
+        "|Travail de devoir remis|Eine Lösung wurde abgegeben|Effettuata una consegna",
+        "mod_assign/statement_accepted": "The user has accepted the statement of the submission",
+        "mod_assign/feedback_viewed": "Feedback viewed|Retroalimentación vista|Feedback consulté"
+        "|Feedback angezeigt|Visualizzato commento|Comentários visualizados",
+        "mod_assign/submission_graded": "The submission has been graded|Se ha calificado el envío"
+        "|Travail de devoir évalué|Die Lösung wurde bewertet|Valutata una consegna|A submissão foi avaliada",
+        "mod_assign/grading_table_viewed": "Grading table viewed|Tableau d'évaluation consulté"
+        "|Table d'évaluation consultée|Bewertungstabelle angezeigt",
+        "mod_feedback/response_submitted": "Response submitted|Respuesta enviada|Réponse remise"
+        "|Antwort abgegeben|Inviate risposte|Resposta submetida",
+        "gradereport_user/grade_report_viewed": "Grade user report viewed|Grade overview report viewed"
+        "|Informe de notas de usuario visto|Rapport d'évaluation utilisateur consulté"
+        "|Bewertungsübersicht angezeigt|Visualizzata scheda individuale",
+        "core/user_list_viewed": "User list viewed|Lista de usuarios vista|Liste d'utilisateurs consultée"
+        "|Nutzerliste angezeigt|Visualizzato elenco utenti",
+        "core/user_profile_viewed": "User profile viewed|Perfil de usuario visto|Profil utilisateur consulté"
+        "|Nutzerprofil angezeigt|Visualizzato profilo utente",
+        "core/user_graded": "User graded|Usuario calificado|Utilisateur évalué|Nutzer/in bewertet"
+        "|Valutato utente|Utilizador avaliado",
+        "core/grade_item_updated": "Grade item updated|Élément d'évaluation modifié",
+        "core/course_module_completion_updated": "Course activity completion updated"
+        "|Course module completion updated",
+        "core/comment_created": "Comment created",
+        "core/course_module_updated": "Course module updated|Course module created",
+        "core/course_section_updated": "Course section updated|Section de cours modifiée"
+        "|Sección de curso actualizado|Kursabschnitt aktualisiert",
+        "core/course_reset_ended": "Course reset ended|Reinicio de curso finalizado|Kursrücksetzung beendet"
+        "|Réinitialisation de cours terminée|Terminato reset corso",
+        "core/user_enrolment_created": "User enrolled in course|Utilisateur inscrit dans un cours",
+        "core/user_enrolment_deleted": "User unenrolled from course|Utilisateur désinscrit d'un cours",
+        "report_log/report_viewed": "Log report viewed|Informe de registros visto|Journal consulté"
+        "|Logbericht angezeigt|Visualizzato report log",
+    }
+)
+
+
+def kind_named(word: str) -> str:
+    return _KINDS.get(fold(word), "")
+
+
+def event_named(name: str) -> str:
+    """Such as "mod_forum/post_created", or "" for a name that is not known."""
+    return _EVENTS.get(fold(name), "")
+
+
+def split_context(context: str) -> tuple[str, str, str]:
+    """ "Fichier: Tris" as its kind (resource), the word for it, and its name. Unknown parts are ""."""
+    found = re.fullmatch(r"(.{1,40}?)\s*(?:: |：)\s*(.+)", context, re.DOTALL)
+    return (kind_named(found[1]), found[1], found[2]) if found else ("", "", context)
