@@ -1,0 +1,1 @@
+"""Behaviour discovery (Kardan and Conati, 2011): features, clusters, rules and a classifier."""
