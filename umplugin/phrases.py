@@ -1,11 +1,15 @@
 """Sentences that are stored now and put into the viewer's language when shown."""
 
 from collections.abc import Callable
-from typing import Any, TypedDict
+from gettext import NullTranslations
+from typing import Any, NotRequired, TypedDict
+
+ENGLISH = NullTranslations()
 
 
 class Phrase(TypedDict):
     text: str
+    plural: NotRequired[str]
     values: dict[str, Any]
 
 
@@ -15,22 +19,30 @@ def N_(text: str) -> str:
 
 
 def phrase(text: str, /, **values: Any) -> Phrase:
-    """A sentence with `%(name)s` slots. Values are JSON scalars, phrases, or lists of those."""
+    """A sentence with `%(name)s` slots (and `%%` for %). Values are JSON scalars, phrases, or lists of those."""
     return {"text": text, "values": values}
 
 
-def say(said: Any, translate: Callable[[str], str] = str, scalar: Callable[[Any], str] = str) -> str:
+def counted(singular: str, plural: str, num: int, /, **values: Any) -> Phrase:
+    """A phrase whose wording depends on `%(num)s`."""
+    return {"text": singular, "plural": plural, "values": {"num": int(num), **values}}
+
+
+def say(said: Any, translations: NullTranslations = ENGLISH, scalar: Callable[[Any], str] = str) -> str:
     """The text of a phrase, of a scalar, or of a list of them."""
     if isinstance(said, list):
-        return "; ".join(say(part, translate, scalar) for part in said)
-    if isinstance(said, dict):
-        values = {name: say(value, translate, scalar) for name, value in said["values"].items()}
-        return translate(said["text"]) % values
-    return scalar(said)
+        return "; ".join(say(part, translations, scalar) for part in said)
+    if not isinstance(said, dict):
+        return scalar(said)
+    if "plural" in said:
+        text = translations.ngettext(said["text"], said["plural"], said["values"]["num"])
+    else:
+        text = translations.gettext(said["text"])
+    return text % {name: say(value, translations, scalar) for name, value in said["values"].items()}
 
 
-class Unavailable(Exception):
-    """An analysis lacks its input or has too little of it. Pages show the reason."""
+class Explained(Exception):
+    """An exception whose reason can be shown in any language."""
 
     def __init__(self, reason: Phrase) -> None:
         super().__init__(reason)
@@ -38,3 +50,7 @@ class Unavailable(Exception):
 
     def __str__(self) -> str:
         return say(self.reason)
+
+
+class Unavailable(Explained):
+    """An analysis lacks its input or has too little of it. Pages show the reason."""

@@ -5,6 +5,7 @@ from zoneinfo import available_timezones
 
 from pydantic import Field, field_validator
 
+from umplugin.path_language.check import check
 from umplugin.settings.attention import AttentionSettings
 from umplugin.settings.behaviours import BehaviourSettings
 from umplugin.settings.calibration import CalibrationSettings
@@ -61,3 +62,10 @@ class Settings(Section):
         if zone.casefold() not in zones:
             raise ValueError(f"{zone!r} is not a time zone; use a name such as Europe/Madrid")
         return zones[zone.casefold()]
+
+    @field_validator("paths")
+    @classmethod
+    def _valid_paths(cls, paths: dict[str, str]) -> dict[str, str]:
+        for name, expression in paths.items():
+            check(name, expression)
+        return paths

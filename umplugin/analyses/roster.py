@@ -1,0 +1,68 @@
+"""The people, groups and activities that pages name."""
+
+import pandas as pd
+
+from umplugin.analyses.study import Study
+from umplugin.tables import Results
+from umplugin.tables.roster import CHOICES, GROUPS, ITEMS, MEMBERS, NOTES, PEOPLE
+
+
+def analyse(study: Study) -> Results:
+    course = study.course
+    group_names = _mapping(course.groups, "group", "name")
+    teams = _teams(study)
+    known = set(course.people["user"].tolist())
+    place = {group: number for number, group in enumerate(group_names)}
+    members = sorted(
+        {pair for pair in _pairs(course.members, "group", "user") if pair[0] in place and pair[1] in known},
+        key=lambda pair: (place[pair[0]], pair[1]),
+    )
+    first_team = {user: group for group, user in reversed(members) if group in teams}
+    filled = dict.fromkeys(group for group, _ in members)
+    sections = _mapping(course.sections, "section", "name")
+    return {
+        PEOPLE: course.people[["user", "name", "role", "suspended"]].assign(
+            team=[first_team.get(user, "") for user in course.people["user"].tolist()]
+        ),
+        MEMBERS: pd.DataFrame(
+            [(user, group, group_names[group], group in teams) for group, user in members],
+            columns=MEMBERS.columns,
+        ),
+        GROUPS: pd.DataFrame(
+            [(group, group_names[group], group in teams) for group in filled], columns=GROUPS.columns
+        ),
+        ITEMS: course.items[list(ITEMS.columns)].assign(
+            section=[sections.get(section, "") for section in course.items["section"].tolist()]
+        ),
+        CHOICES: _choices(study),
+        NOTES: pd.DataFrame({"note": list(course.notes)}),
+    }
+
+
+def _teams(study: Study) -> set[str]:
+    course = study.course
+    pairs = _pairs(course.groupings, "grouping", "group")
+    for grouping in (study.options.grouping, course.team_grouping):
+        if groups := {group for candidate, group in pairs if candidate == grouping}:
+            return groups
+    return set(course.groups["group"].tolist())
+
+
+def _choices(study: Study) -> pd.DataFrame:
+    course = study.course
+    item_names = _mapping(course.items, "item", "name")
+    offered = {
+        "forum": {id: item_names.get(id, id) for id in sorted(course.posts["forum"].unique())},
+        "grouping": _mapping(course.groupings, "grouping", "name"),
+        "outcome": {name: name for name in sorted(course.grades["name"].unique())},
+    }
+    rows = [(kind, id, name) for kind, names in offered.items() for id, name in names.items() if id]
+    return pd.DataFrame(rows, columns=CHOICES.columns)
+
+
+def _pairs(frame: pd.DataFrame, left: str, right: str) -> list[tuple[str, str]]:
+    return list(zip(frame[left].tolist(), frame[right].tolist(), strict=True))
+
+
+def _mapping(frame: pd.DataFrame, key: str, value: str) -> dict[str, str]:
+    return dict(_pairs(frame, key, value))

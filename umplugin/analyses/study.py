@@ -1,0 +1,85 @@
+"""What an analysis is given."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+
+import numpy as np
+import pandas as pd
+from numpy.typing import NDArray
+
+from umplugin.analyses.visits import Visits, visits_of
+from umplugin.course import Course
+from umplugin.entries import Entry
+from umplugin.options import CourseOptions, options_from
+from umplugin.phrases import Phrase, Unavailable, phrase
+from umplugin.settings import Settings
+from umplugin.tables import Row, Table
+
+
+@dataclass(eq=False)
+class Study:
+    """A course under analysis, with the pieces that several analyses share."""
+
+    course: Course
+    settings: Settings = field(default_factory=Settings)
+    entries: Sequence[Entry] = ()
+    # What the earlier analyses returned.
+    results: dict[Table, pd.DataFrame | Phrase] = field(default_factory=dict)
+
+    def table(self, table: Table) -> pd.DataFrame | None:
+        """An earlier analysis's table, if it ran and had enough to work on."""
+        found = self.results.get(table)
+        return found if isinstance(found, pd.DataFrame) else None
+
+    def typed(self, kind: str) -> list[Entry]:
+        return [entry for entry in self.entries if entry.kind == kind]
+
+    @cached_property
+    def options(self) -> CourseOptions:
+        return options_from(self.entries)
+
+    @cached_property
+    def all_visits(self) -> Visits:
+        """Every event of a student, echoes too."""
+        return visits_of(self.course, self.settings.sessions.gap_minutes)
+
+    @cached_property
+    def visits(self) -> Visits:
+        """Without echoes, as sequences and behaviour features need. Unavailable if there are none."""
+        visits = (
+            self.all_visits.where(~self.all_visits.echo) if self.all_visits.echo.any() else self.all_visits
+        )
+        if not self.course.has_log:
+            raise Unavailable(phrase("This needs the course's log. Add the Logs download to the files."))
+        if not len(visits.time):
+            raise Unavailable(phrase("No student has visited the course yet. This fills once they do."))
+        return visits
+
+    @cached_property
+    def actions(self) -> list[str]:
+        """What the numbers in `visits.action` stand for."""
+        return self.course.events["action"].cat.categories.tolist()
+
+    def outcome(self, undated: bool = False) -> NDArray[np.float64]:
+        """Each student's outcome. Grades with no date serve only `evaluate` and comparisons by grade."""
+        return self.grades(self.options.outcome or self.settings.outcome.item, undated)
+
+    def grades(self, name: str, undated: bool = False) -> NDArray[np.float64]:
+        """Each student's grade in an item ("" for the total), NaN where unknown."""
+        grades = self.course.grades
+        chosen = grades[(grades["name"].str.casefold() == name.casefold()) & (undated | (grades["time"] > 0))]
+        by_user = dict(zip(chosen["user"].tolist(), chosen["grade"].tolist(), strict=True))
+        return np.array([by_user.get(user, np.nan) for user in self.course.students.tolist()], dtype=float)
+
+
+@dataclass(frozen=True)
+class Clock:
+    """What a clocked analysis is given: the time and stored rows, so that a quiet course is never loaded."""
+
+    as_of: int
+    timezone: str
+    settings: Settings
+    entries: Sequence[Entry]
+    # A table's rows as the store gives them; none if it is unavailable.
+    rows: Callable[[Table], list[Row]]

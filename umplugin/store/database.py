@@ -1,0 +1,46 @@
+"""A SQLite file in WAL mode, with one connection for each thread."""
+
+import sqlite3
+import threading
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from umplugin.errors import InputError
+
+WAIT_SECONDS = 60
+
+
+class Database:
+    def __init__(self, path: Path) -> None:
+        self.path = path
+        self._local = threading.local()
+
+    @property
+    def connection(self) -> sqlite3.Connection:
+        if not hasattr(self._local, "connection"):
+            if not self.path.exists():
+                self.path.touch(mode=0o600)
+            connection = sqlite3.connect(self.path, timeout=WAIT_SECONDS, isolation_level=None)
+            try:
+                connection.execute("PRAGMA journal_mode = WAL")
+            except sqlite3.DatabaseError as error:
+                raise InputError(f"Cannot open {self.path}: {error}. Check its owner and its disk.") from None
+            # What is erased must leave the file too.
+            connection.execute("PRAGMA secure_delete = ON")
+            self._local.connection = connection
+        return self._local.connection
+
+    @contextmanager
+    def transaction(self, write: bool = True) -> Iterator[sqlite3.Connection]:
+        """A reader sees one state throughout; a writer's changes land together or not at all."""
+        with self.connection as connection:
+            connection.execute("BEGIN IMMEDIATE" if write else "BEGIN")
+            yield connection
+
+    def flush(self) -> None:
+        """Empty the write-ahead log, which still holds deleted rows."""
+        self.connection.execute("PRAGMA wal_checkpoint(TRUNCATE)")
+
+    def newer_version(self) -> InputError:
+        return InputError(f"{self.path} was written by a newer umplugin. Upgrade umplugin to use this store.")

@@ -1,0 +1,53 @@
+"""Result frames as JSON, one piece for each table and person, so that a page fetches only what it shows."""
+
+from collections import defaultdict
+from dataclasses import dataclass, field
+from typing import Any
+
+from pydantic_core import from_json, to_json
+
+from umplugin.phrases import Phrase
+from umplugin.tables import Results, Row
+
+
+@dataclass
+class Encoded:
+    """Small and picklable: a worker hands this to the process that writes."""
+
+    columns: dict[str, list[str]] = field(default_factory=dict)
+    unavailable: dict[str, Phrase] = field(default_factory=dict)
+    pieces: list[tuple[str, str, bytes]] = field(default_factory=list)
+
+
+def encode(results: Results) -> Encoded:
+    encoded = Encoded()
+    for table, frame in results.items():
+        if isinstance(frame, dict):
+            encoded.unavailable[table.name] = frame
+            continue
+        columns = [*table.columns, *(name for name in frame.columns if name not in table.columns)]
+        encoded.columns[table.name] = columns
+        if frame.empty:
+            continue
+        rows = list(zip(*(frame[name].tolist() for name in columns), strict=True))
+        by_person = defaultdict(list)
+        if table.people:
+            owner = columns.index(table.people[0])
+            for row in rows:
+                by_person[row[owner]].append(row)
+        else:
+            by_person[""] = rows
+        encoded.pieces += [(table.name, user, dump(own)) for user, own in by_person.items()]
+    return encoded
+
+
+def decode(columns: list[str], piece: bytes) -> list[Row]:
+    return [dict(zip(columns, row, strict=True)) for row in from_json(piece)]
+
+
+def dump(value: Any) -> bytes:
+    return to_json(value, inf_nan_mode="null", fallback=_plain)
+
+
+def _plain(value: Any) -> Any:
+    return None if type(value).__name__ == "NAType" else value.tolist()

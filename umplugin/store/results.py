@@ -1,0 +1,146 @@
+"""The results of each course's last run. They mirror the source and can be rebuilt."""
+
+import json
+import sqlite3
+import time
+from collections.abc import Collection, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+from uuid import uuid4
+
+from pydantic_core import from_json
+
+from umplugin.errors import InputError
+from umplugin.phrases import Phrase, phrase
+from umplugin.store.database import Database
+from umplugin.store.encoding import Encoded, decode, dump
+from umplugin.tables import Row, Table
+
+FORMAT = 1
+_SCHEMA = f"""
+BEGIN IMMEDIATE;
+CREATE TABLE IF NOT EXISTS facts (key TEXT PRIMARY KEY, value TEXT NOT NULL);
+CREATE TABLE IF NOT EXISTS courses (id TEXT PRIMARY KEY, info BLOB NOT NULL);
+CREATE TABLE IF NOT EXISTS pieces (
+    course TEXT NOT NULL, name TEXT NOT NULL, user TEXT NOT NULL, rows BLOB NOT NULL,
+    UNIQUE (course, name, user)
+);
+PRAGMA user_version = {FORMAT};
+COMMIT;
+"""
+
+
+@dataclass
+class CourseInfo:
+    """The plain fields of a Course, and the state of its results."""
+
+    id: str
+    name: str
+    timezone: str
+    as_of: int
+    start: int = 0
+    end: int = 0
+    site_url: str = ""
+    replies_known: bool = True
+    visitors: bool = False
+    has_log: bool = True
+    # The store sets the rest. `run` is new at every change, so it can key a cache.
+    run: str = ""
+    updated: int = 0
+    columns: dict[str, list[str]] = field(default_factory=dict)
+    unavailable: dict[str, Phrase] = field(default_factory=dict)
+
+
+@dataclass
+class Snapshot:
+    """One run of one course, unchanged by a run that lands meanwhile. Views read it through `View`."""
+
+    info: CourseInfo
+    connection: sqlite3.Connection
+
+    def why(self, table: Table) -> Phrase | None:
+        """Why the table is unavailable, if it is."""
+        if table.name in self.info.columns:
+            return None
+        return self.info.unavailable.get(table.name) or phrase("This analysis has not been run.")
+
+    def rows(self, table: Table, users: Collection[str] | None = None) -> list[Row]:
+        query, values = "SELECT rows FROM pieces WHERE course = ? AND name = ?", [self.info.id, table.name]
+        if users is not None:
+            query += " AND user IN (SELECT value FROM json_each(?))"
+            values.append(json.dumps(list(users)))
+        pieces = self.connection.execute(query + " ORDER BY rowid", values)
+        rows = [row for (piece,) in pieces for row in decode(self.info.columns[table.name], piece)]
+        if table.order:
+            rows.sort(key=lambda row: [(row[name] is None, row[name]) for name in table.order])
+        return rows
+
+
+class ResultStore(Database):
+    def __init__(self, path: Path) -> None:
+        super().__init__(path)
+        (version,) = self.connection.execute("PRAGMA user_version").fetchone()
+        if version > FORMAT:
+            raise self.newer_version()
+        if version < FORMAT:
+            self.connection.executescript(_SCHEMA)
+
+    def course_ids(self) -> list[str]:
+        return [id for (id,) in self.connection.execute("SELECT id FROM courses ORDER BY length(id), id")]
+
+    def choose(self, course: str | None) -> str:
+        """The course that a command names, or the only one."""
+        ids = self.course_ids()
+        if course in ids or (course is None and len(ids) == 1):
+            return course or ids[0]
+        if not ids:
+            raise InputError("The store has no results yet. Run `umplugin run` first.")
+        listed = ", ".join(ids[:10]) + (", ..." if len(ids) > 10 else "")
+        cause = "The store has several courses" if course is None else f"The store has no course {course}"
+        raise InputError(f"{cause}; give --course with one of {listed}.")
+
+    def info(self, course: str) -> CourseInfo | None:
+        found = self.connection.execute("SELECT info FROM courses WHERE id = ?", [course]).fetchone()
+        return CourseInfo(**from_json(found[0])) if found else None
+
+    @contextmanager
+    def reading(self, course: str) -> Iterator[Snapshot | None]:
+        """None for a course that has no results."""
+        with self.transaction(write=False) as connection:
+            info = self.info(course)
+            yield Snapshot(info, connection) if info else None
+
+    def write(self, info: CourseInfo, encoded: Encoded, keep_others: bool = False) -> None:
+        """Replace a course's results in one transaction: all of them, or only the tables given."""
+        with self.transaction() as connection:
+            columns, unavailable = dict(encoded.columns), dict(encoded.unavailable)
+            if keep_others and (old := self.info(info.id)):
+                given = {*columns, *unavailable}
+                columns |= {name: value for name, value in old.columns.items() if name not in given}
+                unavailable |= {name: why for name, why in old.unavailable.items() if name not in given}
+                connection.executemany(
+                    "DELETE FROM pieces WHERE course = ? AND name = ?", [(info.id, name) for name in given]
+                )
+            else:
+                connection.execute("DELETE FROM pieces WHERE course = ?", [info.id])
+            connection.executemany(
+                "INSERT INTO pieces VALUES (?, ?, ?, ?)", ((info.id, *piece) for piece in encoded.pieces)
+            )
+            state = {"run": uuid4().hex, "updated": int(time.time())}
+            stored = {**vars(info), **state, "columns": columns, "unavailable": unavailable}
+            connection.execute("REPLACE INTO courses VALUES (?, ?)", [info.id, dump(stored)])
+
+    def delete(self, course: str) -> None:
+        with self.transaction() as connection:
+            connection.execute("DELETE FROM pieces WHERE course = ?", [course])
+            connection.execute("DELETE FROM courses WHERE id = ?", [course])
+
+    def fact(self, key: str) -> Any:
+        """Something that the store remembers beside the results, such as its site; None if unset."""
+        found = self.connection.execute("SELECT value FROM facts WHERE key = ?", [key]).fetchone()
+        return json.loads(found[0]) if found else None
+
+    def set_fact(self, key: str, value: Any) -> None:
+        self.connection.execute("REPLACE INTO facts VALUES (?, ?)", [key, json.dumps(value)])

@@ -1,0 +1,201 @@
+"""The one place that decides who sees and changes what. Pages, charts and downloads all read through it."""
+
+from collections.abc import Callable, Hashable
+from functools import cached_property, lru_cache
+from typing import Any, TypeVar
+
+from umplugin import options
+from umplugin.entries import Entry, Readers
+from umplugin.phrases import Explained, Phrase, phrase
+from umplugin.store import Snapshot
+from umplugin.store.typed import TypedStore
+from umplugin.tables import Audience, Row, Table
+from umplugin.tables.roster import GROUPS, MEMBERS, PEOPLE
+from umplugin.views.viewer import Viewer
+
+Value = TypeVar("Value")
+
+
+class Forbidden(Explained):
+    """The viewer may not see or do this. It never tells whether the thing exists."""
+
+
+@lru_cache(maxsize=32)
+def _memory(run: str, scope: Hashable) -> dict[Hashable, Any]:
+    return {}
+
+
+class Access:
+    """One viewer's window on one run of a course, narrowed to `group` if one is chosen.
+
+    `subject` is the student whom a page is about; for a student it is always themselves.
+    Rows may be shared between requests: never change them.
+    """
+
+    def __init__(
+        self, snapshot: Snapshot, typed: TypedStore, viewer: Viewer, group: str = "", subject: str = ""
+    ) -> None:
+        self._snapshot, self._typed = snapshot, typed
+        self.course, self.viewer, self.group = snapshot.info, viewer, group
+        self.is_teacher = viewer.role == "teacher"
+        self.may_see_class = self.is_teacher and viewer.groups is None
+        # Whether the page covers everyone, so that class-wide figures describe what it shows.
+        self.whole_class = self.may_see_class and not group
+        self.may_configure = self.may_see_class and viewer.configure
+        self.subject = subject if self.is_teacher else viewer.user
+        if group and group not in {row["group"] for row in self.groups}:
+            raise Forbidden(phrase("You cannot see this group."))
+        if subject and (subject != self.subject or (self.is_teacher and not self.is_student(subject))):
+            raise Forbidden(phrase("You cannot see this student."))
+
+    def rows(self, table: Table) -> list[Row]:
+        """The rows that the viewer may see; none where `why` gives a reason."""
+        return self.remember(table.name, lambda: self._rows(table, self._people))
+
+    def own(self, table: Table) -> list[Row]:
+        """The rows about the subject."""
+        return self._rows(table, [self.subject])
+
+    def why(self, table: Table) -> Phrase | None:
+        """Why the viewer gets no rows of this table, if that is so."""
+        if not self.is_teacher:
+            if table.grades or table.audience not in (Audience.OWNER, Audience.EVERYONE):
+                return phrase("This is for teachers.")
+        elif table.grades and not self.viewer.grades:
+            return phrase("This is drawn from grades, which you may not see in this course.")
+        elif not (self.may_see_class or table.people) and table.audience in (
+            Audience.TEACHERS,
+            Audience.OWNER,
+        ):
+            return phrase("This covers the whole class, and you are limited to your own groups.")
+        return self._snapshot.why(table)
+
+    def remember(self, key: Hashable, compute: Callable[[], Value]) -> Value:
+        """Keep what is worked out from `rows` alone, for teachers with the same rights until the next run."""
+        if not self.is_teacher:
+            return compute()
+        memory = _memory(self.course.run, (self.viewer.groups, self.viewer.grades, self.group))
+        if key not in memory:
+            memory[key] = compute()
+        return memory[key]
+
+    def is_student(self, user: str) -> bool:
+        """Whether this is a student of the course whom the viewer may see."""
+        return self._sees(user) and any(row["role"] == "student" for row in self._rows(PEOPLE, [user]))
+
+    @property
+    def groups(self) -> list[Row]:
+        """The groups that a teacher may choose from."""
+        if not self.is_teacher:
+            return []
+        allowed = self.viewer.groups
+        return self.remember(
+            "allowed groups",
+            lambda: [
+                row for row in self._snapshot.rows(GROUPS) if allowed is None or row["group"] in allowed
+            ],
+        )
+
+    @cached_property
+    def options(self) -> options.CourseOptions:
+        return options.options_from(self._typed.entries(course=self.course.id, kind=options.KIND))
+
+    def entries(self, kind: str, user: str | None = None) -> list[Entry]:
+        """What was typed about the course (user "") or about people, that the viewer may read."""
+        user = user if self.is_teacher else self.viewer.user
+        where = {} if user is None else {"user": user}
+        return list(filter(self._may_read, self._typed.entries(course=self.course.id, kind=kind, **where)))
+
+    def teammates(self) -> dict[str, str]:
+        """A student's teammates' names, by id. Name one only beside something shared with the team."""
+        if self.is_teacher or self.viewer.logged_in_as:
+            return {}
+        teams = {row["group"] for row in self._snapshot.rows(MEMBERS, [self.subject]) if row["is_team"]}
+        users = (
+            {row["user"] for row in self._snapshot.rows(MEMBERS) if row["group"] in teams} if teams else set()
+        )
+        people = self._snapshot.rows(PEOPLE, users - {self.subject})
+        return {row["user"]: row["name"] for row in people if row["role"] == "student"}
+
+    def team_entries(self, kind: str) -> list[Entry]:
+        """What a student's teammates chose to share with the team."""
+        shared = [e for e in self._typed.entries(course=self.course.id, kind=kind) if "team" in e.readers]
+        teammates = self.teammates() if shared else {}
+        return [entry for entry in shared if entry.user in teammates]
+
+    def team_levels(self, table: Table) -> dict[str, str]:
+        """The teammates' levels by id, where the teacher lets teams see them."""
+        if not self.options.team_levels:
+            return {}
+        return {row["user"]: row["level"] for row in self._snapshot.rows(table, self.teammates())}
+
+    def put(
+        self,
+        kind: str,
+        key: str,
+        value: Any,
+        user: str = "",
+        readers: Readers = "teachers",
+        merge: Callable[[Any, Any], Any] | None = None,
+    ) -> None:
+        """Save an entry about a student, or about the course. A student's entries are about themselves."""
+        entry = Entry(self.course.id, kind, self._writable(user), key, value, self.viewer.user, readers)
+        if merge:
+            self._typed.update(entry, merge)
+        else:
+            self._typed.put(entry)
+
+    def delete(self, kind: str, key: str, user: str = "") -> None:
+        self._typed.delete(course=self.course.id, kind=kind, user=self._writable(user), key=key)
+
+    def _writable(self, user: str) -> str:
+        if self.viewer.logged_in_as:
+            raise Forbidden(phrase("Nothing can be changed while you are logged in as someone else."))
+        if not self.is_teacher and user in ("", self.viewer.user):
+            return self.viewer.user
+        if not (self.is_student(user) if user else self.may_configure):
+            raise Forbidden(phrase("You may not change this."))
+        return user
+
+    def _may_read(self, entry: Entry) -> bool:
+        for_teachers = "teachers" in entry.readers
+        if self.is_teacher:
+            return for_teachers and (not entry.user or self._sees(entry.user))
+        return entry.author == self.viewer.user and (for_teachers or not self.viewer.logged_in_as)
+
+    def _sees(self, user: str) -> bool:
+        return self._people is None or user in self._people
+
+    @cached_property
+    def _people(self) -> frozenset[str] | None:
+        """Everyone whom the viewer may see; None for all."""
+        if not self.is_teacher:
+            return frozenset([self.viewer.user])
+        if self.whole_class:
+            return None
+        groups = {self.group} if self.group else self.viewer.groups or set()
+        return frozenset().union(*(self._members.get(group, ()) for group in groups))
+
+    @property
+    def _members(self) -> dict[str, list[str]]:
+        memory = _memory(self.course.run, None)
+        if "members" not in memory:
+            members: dict[str, list[str]] = {}
+            for row in self._snapshot.rows(MEMBERS):
+                members.setdefault(row["group"], []).append(row["user"])
+            memory["members"] = members
+        return memory["members"]
+
+    def _rows(self, table: Table, users: frozenset[str] | list[str] | None) -> list[Row]:
+        if self.why(table):
+            return []
+        # A student's own rows are those filed under their id, which a table without people lacks.
+        by_person = table.people or (table.audience is Audience.OWNER and not self.is_teacher)
+        rows = self._snapshot.rows(table, users if by_person else None)
+        if self._people is not None:
+            rows = [row for row in rows if all(self._sees(row[column]) for column in table.people)]
+        if table is MEMBERS and not self.may_see_class:
+            rows = [row for row in rows if row["group"] in (self.viewer.groups or ())]
+        if table.grade_columns and not (self.is_teacher and self.viewer.grades):
+            rows = [row | dict.fromkeys(table.grade_columns) for row in rows]
+        return rows

@@ -1,0 +1,89 @@
+"""A table as CSV, JSON or XLSX, holding only what the viewer may see."""
+
+import csv
+import json
+from collections.abc import Callable
+from datetime import datetime
+from difflib import get_close_matches
+from io import BytesIO, StringIO
+from typing import Any
+from zoneinfo import ZoneInfo
+
+from umplugin.errors import InputError
+from umplugin.phrases import say
+from umplugin.tables import Table, catalogue
+from umplugin.views.access import Access
+from umplugin.views.language import language
+
+MEDIA_TYPES = {
+    "csv": "text/csv; charset=utf-8",
+    "json": "application/json",
+    "xlsx": "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet",
+}
+# A spreadsheet runs a CSV cell that begins with one of these.
+FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r")
+XLSX_ROWS = 1_048_575
+
+
+def exported_table(name: str) -> Table:
+    offered = {table.name: table for table in catalogue().values() if table.exported}
+    if name.lower() not in offered:
+        closest = get_close_matches(name, offered, n=1)
+        cure = f"did you mean {closest[0]}?" if closest else f"choose from {', '.join(sorted(offered))}."
+        raise InputError(f"There is no table {name}; {cure}")
+    return offered[name.lower()]
+
+
+def plain_rows(access: Access, table: Table, rows: list[dict[str, Any]]) -> list[dict[str, Any]]:
+    """With times in ISO 8601 and phrases as text."""
+    zone, translations = ZoneInfo(access.course.timezone), language(access.viewer.lang).translations
+
+    def plain(column: str, cell: Any) -> Any:
+        if column in table.times:
+            return datetime.fromtimestamp(cell, zone).isoformat() if cell else None
+        first = cell[0] if isinstance(cell, list) and cell else cell
+        is_phrase = isinstance(first, dict) and {"text", "values"} <= first.keys()
+        return say(cell, translations) if is_phrase else cell
+
+    return [{column: plain(column, cell) for column, cell in row.items()} for row in rows]
+
+
+def export_table(access: Access, table: Table, format: str = "csv") -> bytes:
+    rows = plain_rows(access, table, access.rows(table))
+    if format == "json":
+        return json.dumps(rows, ensure_ascii=False, indent=1).encode() + b"\n"
+    header = list(rows[0] if rows else table.columns)
+    write: Callable[[list[list[Any]]], bytes] = _xlsx if format == "xlsx" else _csv
+    return write([header, *([_flat(cell) for cell in row.values()] for row in rows)])
+
+
+def _flat(cell: Any) -> Any:
+    if isinstance(cell, list) and not any(isinstance(part, list | dict) for part in cell):
+        return say(cell)
+    return json.dumps(cell, ensure_ascii=False) if isinstance(cell, list | dict) else cell
+
+
+def _csv(rows: list[list[Any]]) -> bytes:
+    text = StringIO()
+    csv.writer(text).writerows(
+        [f"'{cell}" if isinstance(cell, str) and cell.startswith(FORMULA_STARTS) else cell for cell in row]
+        for row in rows
+    )
+    return text.getvalue().encode()
+
+
+def _xlsx(rows: list[list[Any]]) -> bytes:
+    from xlsxwriter import Workbook
+
+    if len(rows) - 1 > XLSX_ROWS:
+        raise InputError("This table has more rows than a worksheet holds; export it as CSV.")
+    file = BytesIO()
+    options = {"in_memory": True, "strings_to_formulas": False, "strings_to_urls": False}
+    with Workbook(file, options) as book:
+        sheet = book.add_worksheet()
+        # XlsxWriter takes "{=...}" for an array formula whatever its options say.
+        sheet.add_write_handler(str, lambda sheet, *cell: sheet.write_string(*cell))
+        sheet.freeze_panes(1, 0)
+        for number, row in enumerate(rows):
+            sheet.write_row(number, 0, row)
+    return file.getvalue()

@@ -1,0 +1,117 @@
+"""Turns a page's panels into HTML."""
+
+import time
+from collections.abc import Callable
+from functools import cache
+from importlib import import_module
+from importlib.resources import files
+from importlib.util import find_spec
+from typing import Any
+
+from jinja2 import Environment, FileSystemLoader, StrictUndefined
+from markupsafe import Markup
+
+from umplugin.phrases import phrase
+from umplugin.views.access import Forbidden
+from umplugin.views.charts import axis_top
+from umplugin.views.language import Language
+from umplugin.views.pages import DASHBOARD, STUDENT_PATH, Page
+from umplugin.views.view import View, student_path
+
+TEMPLATES = files("umplugin.templates")
+
+
+def render_page(view: View, page: Page) -> Markup:
+    """A fragment with its own scoped styles, for a document or for Moodle's layout."""
+    if page.role != view.viewer.role:
+        raise Forbidden(phrase("This is for teachers."))
+    view.path = student_path(view.subject) if page.path == STUDENT_PATH else page.path
+    nobody = nobody_to_show(view)
+    panels = [] if nobody else [html for name in page.panels if (html := _render_panel(view, name))]
+    frame = environment(view.language).get_template("portlet.html" if page.path == "portlet" else "page.html")
+    return Markup(
+        frame.render(
+            view=view,
+            page=page,
+            title=page_title(view, page),
+            tabs=[tab for tab in DASHBOARD if tab.path != "options" or view.may_configure],
+            panels=panels,
+            nobody=nobody,
+            stale=time.time() - view.course.updated > view.settings.pages.stale_hours * 3600,
+            styles=styles(),
+        )
+    )
+
+
+def render_document(language: Language, title: str, body: Markup) -> str:
+    """A whole HTML document around a fragment."""
+    return environment(language).get_template("document.html").render(title=title, body=body)
+
+
+def page_title(view: View, page: Page) -> str:
+    if view.is_teacher and page.path == STUDENT_PATH:
+        return view.names[view.subject]
+    return view.language.gettext(page.title)
+
+
+def nobody_to_show(view: View) -> str:
+    """Why a page has no panels, if so."""
+    if not view.is_teacher:
+        if view.is_student(view.subject):
+            return ""
+        return view.say(phrase("There is nothing about you here yet. This fills after the next update."))
+    if view.students:
+        return ""
+    if view.viewer.groups == frozenset():
+        return view.say(
+            phrase("This course uses separate groups and you are in none, so you see no students.")
+        )
+    if view.whole_class:
+        return view.say(phrase("This course has no students yet. These pages fill once some are enrolled."))
+    return view.say(phrase("There are no students in these groups."))
+
+
+@cache
+def environment(language: Language) -> Environment:
+    jinja = Environment(
+        loader=FileSystemLoader(str(TEMPLATES)),
+        extensions=["jinja2.ext.i18n"],
+        autoescape=True,
+        auto_reload=False,
+        undefined=StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+    )
+    jinja.policies["ext.i18n.trimmed"] = True
+    jinja.install_gettext_translations(language.translations, newstyle=True)  # type: ignore[attr-defined]
+    jinja.globals.update(language=language, axis_top=axis_top)
+    jinja.filters.update(
+        say=language.say,
+        number=language.number,
+        percent=language.percent,
+        day=language.day,
+        translate=language.gettext,
+    )
+    return jinja
+
+
+@cache
+def styles() -> Markup:
+    sheets = sorted(
+        (TEMPLATES / "styles").iterdir(), key=lambda sheet: (sheet.name != "base.css", sheet.name)
+    )
+    return Markup(" ".join(" ".join(sheet.read_text("utf-8") for sheet in sheets).split()))
+
+
+@cache
+def _panel_context(name: str) -> Callable[[View], dict[str, Any] | None]:
+    if not find_spec(f"umplugin.views.panels.{name}"):
+        return lambda view: None
+    return import_module(f"umplugin.views.panels.{name}").context
+
+
+def _render_panel(view: View, name: str) -> Markup | None:
+    context = _panel_context(name)(view)
+    if context is None:
+        return None
+    return Markup(environment(view.language).get_template(f"panels/{name}.html").render(context, view=view))

@@ -1,0 +1,146 @@
+"""Writes the pages as files, following every link so that none is dead."""
+
+import posixpath
+import re
+import shutil
+from collections import deque
+from collections.abc import Iterable, Mapping
+from hashlib import sha256
+from pathlib import Path
+from urllib.parse import unquote
+
+from markupsafe import Markup
+
+from umplugin.errors import InputError
+from umplugin.settings import Settings
+from umplugin.store import CourseInfo, Snapshot, Store
+from umplugin.views.downloads import model_file
+from umplugin.views.export import export_table, exported_table
+from umplugin.views.language import language
+from umplugin.views.links import Links
+from umplugin.views.pages import STUDENT_PATH, find_page
+from umplugin.views.render import environment, page_title, render_document, render_page, styles
+from umplugin.views.view import View
+from umplugin.views.viewer import Viewer, owner
+
+# Marks a folder as ours to replace.
+MARKER = ".umplugin"
+BYTE_ORDER_MARK = "\ufeff".encode()
+
+
+class FileLinks(Links):
+    """Names a file for each address, and queues it for writing."""
+
+    def __init__(self, course: CourseInfo, student: str = "") -> None:
+        super().__init__(course.id, course.site_url)
+        self.student = student
+        self.current = ""
+        self.queue: deque[tuple[str, str, Mapping[str, str]]] = deque()
+        self._files: dict[tuple[object, ...], str] = {}
+
+    def to(self, path: str, query: Mapping[str, str]) -> str:
+        key = (path, *sorted(query.items()))
+        if key not in self._files:
+            self._files[key] = self._file(path, query)
+            self.queue.append((self._files[key], path, query))
+        return "../" * self.current.count("/") + self._files[key]
+
+    def _file(self, path: str, query: Mapping[str, str]) -> str:
+        suffix = "".join(f"-{key}-{file_name(value)}" for key, value in sorted(query.items()))
+        match path.split("/"):
+            case ["students", _] if self.student:
+                return "model.html"
+            case ["students", _, file] if self.student:
+                return file
+            case ["students", user]:
+                return f"students/{file_name(unquote(user))}{suffix}.html"
+            case ["students", user, file]:
+                return f"students/{file_name(unquote(user))}-{file}"
+            case ["export", table]:
+                return f"tables/{table}{suffix}.csv"
+        return f"views/{path}{suffix}.html" if suffix else f"{path}.html"
+
+
+def file_name(id: str) -> str:
+    """Safe on any file system, and different for different ids even where letter case is ignored."""
+    if re.fullmatch(r"[a-z0-9_-]{1,40}", id):
+        return id
+    return re.sub(r"[^a-z0-9]+", "-", id.lower())[:40].strip("-") + "~" + sha256(id.encode()).hexdigest()[:10]
+
+
+def render_site(store: Store, settings: Settings, out: Path, courses: Iterable[str]) -> Path:
+    """Write the courses' pages under `out`, and return the page to open."""
+    ours = (out / MARKER).exists()
+    if not ours and (
+        taken := next((path for path in [out / "index.html", *out.glob("course-*")] if path.exists()), None)
+    ):
+        raise InputError(f"{taken} is not umplugin's and would be replaced; give --out another folder.")
+    out.mkdir(mode=0o700, parents=True, exist_ok=True)
+    (out / MARKER).touch()
+    for course in courses:
+        with store.results.reading(course) as snapshot:
+            if snapshot:
+                _render_course(store, snapshot, settings, out / _folder(course))
+    stored = {_folder(course): course for course in store.results.course_ids()}
+    for folder in out.glob("course-*"):
+        if folder.name not in stored and (folder / MARKER).exists() and _is_from(folder, store):
+            shutil.rmtree(folder)
+    listed = {name: store.results.info(course) for name, course in stored.items() if (out / name).exists()}
+    words = language(settings.pages.language)
+    body = environment(words).get_template("index.html").render(courses=listed, styles=styles())
+    _write(
+        out / "index.html", render_document(words, words.gettext("Course insights"), Markup(body)).encode()
+    )
+    return out / "index.html"
+
+
+def _folder(course: str) -> str:
+    return f"course-{file_name(course)}"
+
+
+def _is_from(folder: Path, store: Store) -> bool:
+    return (folder / MARKER).read_text() == _store_mark(store)
+
+
+def _store_mark(store: Store) -> str:
+    return sha256(bytes(store.folder.resolve())).hexdigest()
+
+
+def _render_course(store: Store, snapshot: Snapshot, settings: Settings, folder: Path) -> None:
+    # Afresh, so that no page outlives the person whom it is about.
+    if folder.exists():
+        shutil.rmtree(folder)
+    _write(folder / MARKER, _store_mark(store).encode())
+    teacher = owner(settings.pages.language)
+    _crawl(store, snapshot, settings, teacher, folder)
+    for user in View(snapshot, store.typed, teacher, settings, FileLinks(snapshot.info)).students:
+        # Whoever renders is not the student, so private answers stay out.
+        student = Viewer(user, "student", logged_in_as=True, lang=teacher.lang)
+        _crawl(store, snapshot, settings, student, folder / "for-students" / file_name(user))
+
+
+def _crawl(store: Store, snapshot: Snapshot, settings: Settings, viewer: Viewer, folder: Path) -> None:
+    links = FileLinks(snapshot.info, viewer.user)
+    links.to("portlet", {})
+    while links.queue:
+        links.current, path, query = links.queue.popleft()
+        parts = path.split("/")
+        subject = unquote(parts[1]) if parts[0] == "students" and len(parts) > 1 else ""
+        view = View(snapshot, store.typed, viewer, settings, links, query, subject)
+        if parts[0] == "export":
+            content = BYTE_ORDER_MARK + export_table(view, exported_table(parts[1]))
+        elif len(parts) == 3:
+            content = model_file(view, posixpath.basename(path))
+        else:
+            page = find_page(STUDENT_PATH if subject else path, viewer.role)
+            assert page, path
+            body = render_page(view, page)
+            title = f"{page_title(view, page)} · {snapshot.info.name}"
+            content = render_document(view.language, title, body).encode()
+        _write(folder / links.current, content)
+
+
+def _write(file: Path, content: bytes) -> None:
+    file.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
+    file.touch(mode=0o600)
+    file.write_bytes(content)

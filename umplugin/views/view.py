@@ -1,0 +1,91 @@
+"""What a panel or a form is given."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from functools import cached_property
+from urllib.parse import quote
+
+from umplugin.days import day_of
+from umplugin.phrases import Phrase
+from umplugin.settings import Settings
+from umplugin.store import Snapshot
+from umplugin.store.typed import TypedStore
+from umplugin.tables.roster import ITEMS, PEOPLE
+from umplugin.views.access import Access
+from umplugin.views.language import language
+from umplugin.views.links import Links
+from umplugin.views.viewer import Viewer
+
+
+@dataclass(frozen=True)
+class Rejection:
+    """A form that was not saved, so that its page can show what was typed and why."""
+
+    form: str
+    fields: Mapping[str, str]
+    reason: Phrase
+
+
+class View(Access):
+    """`query` holds the page's parameters: `group`, and the order and page of a listing."""
+
+    rejection: Rejection | None = None
+    # The page's own path; rendering sets it.
+    path = ""
+
+    def __init__(
+        self,
+        snapshot: Snapshot,
+        typed: TypedStore,
+        viewer: Viewer,
+        settings: Settings,
+        links: Links,
+        query: Mapping[str, str] | None = None,
+        subject: str = "",
+    ) -> None:
+        self.settings, self.links, self.query = settings, links, query or {}
+        super().__init__(snapshot, typed, viewer, self.query.get("group", ""), subject)
+        self.language = language(viewer.lang)
+        self.say = self.language.say
+
+    @cached_property
+    def today(self) -> int:
+        """The day of the as-of time."""
+        return day_of(self.course.as_of, self.course.timezone)
+
+    @property
+    def names(self) -> dict[str, str]:
+        """The name of everyone whom the viewer may see, by id."""
+        return self.remember("names", lambda: {row["user"]: row["name"] for row in self.rows(PEOPLE)})
+
+    @property
+    def students(self) -> list[str]:
+        """The students whom the viewer may see."""
+        return self.remember(
+            "student ids", lambda: [row["user"] for row in self.rows(PEOPLE) if row["role"] == "student"]
+        )
+
+    @property
+    def item_names(self) -> dict[str, str]:
+        """For teachers."""
+        return self.remember("item names", lambda: {row["item"]: row["name"] for row in self.rows(ITEMS)})
+
+    def link(self, path: str, **query: str) -> str:
+        """To another page or download, keeping the group filter."""
+        return self.links.to(
+            path, {key: value for key, value in {"group": self.group, **query}.items() if value}
+        )
+
+    def student_link(self, user: str, file: str = "") -> str:
+        return self.links.to(student_path(user) + (f"/{file}" if file else ""), {})
+
+    def moment(self, time: int | None, clock: bool = True) -> str:
+        return self.language.moment(time, self.viewer.timezone or self.course.timezone, clock)
+
+    def can_post(self, form: str) -> bool:
+        """False on static pages and under "log in as"."""
+        return bool(self.links.form(form)) and not self.viewer.logged_in_as
+
+
+def student_path(user: str) -> str:
+    return f"students/{quote(user, safe='')}"
