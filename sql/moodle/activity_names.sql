@@ -1,0 +1,2 @@
+-- Run once for each kind of activity.
+SELECT course, id, name FROM {activity} WHERE course IN (:courses)

@@ -1,0 +1,1 @@
+SELECT parentcontextid, showinsubcontexts FROM {block_instances} WHERE blockname = 'umplugin'

@@ -1,0 +1,1 @@
+SELECT id FROM {user} WHERE deleted = 1

@@ -1,0 +1,1 @@
+SELECT courseid AS course, id, name FROM {groups} WHERE courseid IN (:courses)

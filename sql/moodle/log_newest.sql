@@ -1,0 +1,1 @@
+SELECT MAX(timecreated) FROM {logstore_standard_log}

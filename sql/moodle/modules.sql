@@ -1,0 +1,1 @@
+SELECT id, name, visible FROM {modules} ORDER BY id

@@ -1,0 +1,1 @@
+SELECT course, id, timeclose, sumgrades FROM {quiz} WHERE course IN (:courses)

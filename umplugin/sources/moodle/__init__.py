@@ -1,0 +1,5 @@
+"""Moodle's database as a source."""
+
+from umplugin.sources.moodle.site import MoodleSite
+
+__all__ = ["MoodleSite"]

@@ -1,0 +1,97 @@
+"""A short text for each course that changes whenever reading it would give something else.
+
+The server sums up the very queries that read a course, many courses at a time. Those queries hold the
+as-of time, so a date that passes changes their answers; only the dates in restrictions are counted here.
+"""
+
+import hashlib
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from typing import Any
+
+from umplugin.sources.moodle.availability import dates_passed
+from umplugin.sources.moodle.facts import Facts
+from umplugin.sources.moodle.log_rows import checksum_sql
+from umplugin.sources.moodle.queries import Queries, Sql
+from umplugin.sources.moodle.records import COURSE_QUERIES, ON_DEMAND
+
+_ROW_CHECKSUM = {
+    "mysql": "CRC32(CONCAT_WS('|', {}))",
+    "postgresql": "hashtext(CONCAT_WS('|', {}))",
+    "sqlite": "row_checksum({})",
+}
+# A course's id, and something that was seen of it.
+Sign = tuple[int, tuple[Any, ...]]
+
+
+class Survey:
+    def __init__(self, queries: Queries, facts: Facts, as_of: int, with_messages: bool) -> None:
+        self.watched = (*COURSE_QUERIES, "message_edits") if with_messages else COURSE_QUERIES
+        self.queries, self.facts, self.as_of = queries, facts, as_of
+        self.database = queries.database
+        self.log_rows: dict[int, int] = {}
+        self._columns: dict[str, str] = {}
+
+    def fingerprints(self, courses: Sequence[Any], local: dict[int, object]) -> dict[str, str]:
+        """`local` holds whatever else should count for each course."""
+        facts, settings = self.facts, self.database.settings
+        ids = [course.id for course in courses]
+        pieces = [
+            ids[start : start + settings.piece_courses]
+            for start in range(0, len(ids), settings.piece_courses)
+        ]
+        signs = defaultdict(list)
+        with ThreadPoolExecutor(settings.connections) as pool:
+            for piece in pool.map(lambda piece: [*self._log(piece), *self._tables(piece)], pieces):
+                for course, sign in piece:
+                    signs[course].append(sign)
+        config = {name: value for name, value in facts.config.items() if name not in ("version", "release")}
+        site = config, facts.log_enabled, facts.kinds, facts.administrators
+        return {
+            str(course.id): _digest(
+                site,
+                tuple(course),
+                facts.holders_above(course),
+                facts.denials_in(course),
+                signs[course.id],
+                local[course.id],
+            )
+            for course in courses
+        }
+
+    def _log(self, courses: list[int]) -> Iterator[Sign]:
+        values = {"courses": courses, "as_of": self.as_of, "checksum": checksum_sql(self.database.dialect)}
+        later = {course: rest for course, *rest in self.queries.rows("log_later", **values)}
+        self.log_rows |= dict.fromkeys(courses, 0)
+        for course, rows, total in self.queries.rows("log_census", **values):
+            self.log_rows[course] = rows
+            later_rows, later_total = later.get(course, (0, 0))
+            if rows > later_rows:
+                yield course, ("log", rows - later_rows, int(total - later_total))
+
+    def _tables(self, courses: list[int]) -> Iterator[Sign]:
+        for name in self.watched:
+            yield from self._summed(name, courses)
+        for kind in self.facts.kinds.values():
+            yield from self._summed("activity_names", courses, kind)
+        restrictions = sorted(map(tuple, self.queries.rows("restrictions", courses=courses)))
+        for course, *place, text in restrictions:
+            yield course, (*place, text, dates_passed(text, self.as_of))
+        for name, word in ON_DEMAND.items():
+            if asking := sorted({course for course, *_, text in restrictions if word in text}):
+                yield from self._summed(name, asking)
+
+    def _summed(self, name: str, courses: list[int], activity: str = "") -> Iterator[Sign]:
+        query = self.queries.sql(name, courses=courses, as_of=self.as_of, activity=activity)
+        if query is None:
+            return
+        if name not in self._columns:
+            self._columns[name] = ", ".join(self.database.result(f"{query} LIMIT 0")[0][1:])
+        checksum = Sql(_ROW_CHECKSUM[self.database.dialect].format(self._columns[name]))
+        for course, rows, total in self.queries.rows("digest", query=query, checksum=checksum):
+            yield course, (name, activity, rows, int(total))
+
+
+def _digest(*parts: object) -> str:
+    return hashlib.blake2b(repr(parts).encode(), digest_size=16).hexdigest()

@@ -1,0 +1,74 @@
+"""Log rows as the mirror holds them, and the checksum that compares them with the server's."""
+
+from typing import Any
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+from numpy.typing import NDArray
+
+from umplugin.phrases import N_
+from umplugin.sources.moodle.queries import Sql
+
+DAY = 86400
+# These stand in `actor` for a row that is nobody's own doing. log_rows.sql sets the first four.
+NO_USER, ERASED = -4, -5
+REASONS = {
+    -1: N_("anonymous"),
+    -2: N_("logged in as someone else"),
+    -3: N_("made by a script or a restore"),
+    NO_USER: N_("by a guest or the system"),
+    ERASED: N_("by a deleted or erased user"),
+}
+_CHAPTER_EVENTS = pa.array([r"\mod_book\event\chapter_viewed", r"\booktool_print\event\chapter_printed"])
+
+FETCHED = pa.schema(
+    [(name, pa.int64()) for name in ("course", "id", "timecreated")]
+    + [("eventname", pa.string())]
+    + [(name, pa.int64()) for name in ("actor", "activity", "objectid")]
+)
+MIRRORED = pa.schema(
+    [
+        ("id", pa.int64()),
+        ("time", pa.int64()),
+        ("event", pa.dictionary(pa.int32(), pa.string())),
+        ("actor", pa.int32()),
+        ("activity", pa.int32()),
+        ("chapter", pa.int32()),
+    ]
+)
+_PRIME, _SMALL_PRIME = 2147483647, 65521
+
+
+def mirrored(fetched: pa.Table) -> pa.Table:
+    event = fetched["eventname"].dictionary_encode().combine_chunks()
+    in_chapter = pc.is_in(event.dictionary, _CHAPTER_EVENTS).take(event.indices)
+    chapter = pc.if_else(in_chapter, fetched["objectid"], 0)
+    columns = [fetched["id"], fetched["timecreated"], event, fetched["actor"], fetched["activity"], chapter]
+    return pa.table(columns, names=MIRRORED.names).cast(MIRRORED)
+
+
+def numbers(log: pa.Table, column: str) -> NDArray[Any]:
+    return np.asarray(log[column].to_numpy())
+
+
+def checksum_sql(dialect: str) -> Sql:
+    """Not a plain sum, in which two late rows could make up for two removed ones."""
+    key = "id" if _index_holds_id(dialect) else "timecreated"
+    return Sql(f"{key} % {_PRIME} * ({key} % {_SMALL_PRIME} + 1) % {_PRIME}")
+
+
+def day_totals(log: pa.Table, dialect: str) -> dict[int, tuple[int, int]]:
+    """What log_days.sql would answer for these rows, which are in time order."""
+    times = numbers(log, "time")
+    key = numbers(log, "id") if _index_holds_id(dialect) else times
+    days = times - times % DAY
+    starts = np.flatnonzero(np.diff(days, prepend=-1))
+    sums = np.add.reduceat(key % _PRIME * (key % _SMALL_PRIME + 1) % _PRIME, starts)
+    counts = np.diff(starts, append=len(days))
+    return dict(zip(days[starts].tolist(), zip(counts.tolist(), sums.tolist(), strict=True), strict=True))
+
+
+def _index_holds_id(dialect: str) -> bool:
+    # InnoDB and SQLite keep the primary key in every index. PostgreSQL would have to read the table.
+    return dialect != "postgresql"

@@ -1,0 +1,130 @@
+"""The local copy of the log: one Parquet file for each course, replaced whole.
+
+It is only a cache, which is compared with the server before each use. An erased person's rows stay
+as blanks, without user or activity, so that the counts still match and nothing is fetched again.
+"""
+
+import json
+import os
+from collections.abc import Collection, Iterable
+from dataclasses import dataclass
+from pathlib import Path
+from typing import NamedTuple
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.parquet as pq
+
+from umplugin.sources.moodle.log_rows import ERASED, MIRRORED, numbers
+
+# Within the store.
+MIRROR_FOLDER = "events"
+_FIRST_SEEN = b"first_seen"
+_FOR_EVER = np.iinfo(np.int64).max
+
+
+class Erasure(NamedTuple):
+    """All that a user did up to a time, in one course or, with "", in all."""
+
+    user: str
+    course: str
+    time: int
+
+
+@dataclass(frozen=True)
+class Mirror:
+    folder: Path
+    erasures: Collection[Erasure] = ()
+    deleted_users: frozenset[int] = frozenset()
+
+    def path(self, course: int | str) -> Path:
+        return self.folder / f"{course}.parquet"
+
+    def courses(self) -> set[str]:
+        return {path.stem for path in self.folder.glob("*.parquet")}
+
+    def prepare(self) -> None:
+        for folder in (self.folder.parent, self.folder):
+            folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+
+    def read(self, course: int | str) -> pa.Table:
+        """In time order, ties by id. A missing or damaged file is empty, and so is fetched again."""
+        try:
+            with pq.ParquetFile(self.path(course), page_checksum_verification=True) as file:
+                return file.read(use_threads=False).replace_schema_metadata().cast(MIRRORED)
+        except (OSError, ValueError):
+            return MIRRORED.empty_table()
+
+    def write(self, course: int | str, log: pa.Table) -> pa.Table:
+        """Store the rows, in any order, without the erased. Returns them as `read` would."""
+        log = log.take(np.lexsort((numbers(log, "id"), numbers(log, "time"))))
+        actor, time = numbers(log, "actor"), numbers(log, "time")
+        if limits := self._limits(course, self._first_seen(log)):
+            blank = np.isin(actor, list(limits))
+            blank[blank] = time[blank] <= [limits[user] for user in actor[blank].tolist()]
+            for name, value in (("actor", ERASED), ("activity", 0), ("chapter", 0)):
+                column = np.where(blank, np.int32(value), numbers(log, name))
+                log = log.set_column(MIRRORED.get_field_index(name), name, pa.array(column))
+        self.prepare()
+        draft = self.folder / f"{course}.{os.getpid()}.draft"
+        try:
+            pq.write_table(
+                log.replace_schema_metadata({_FIRST_SEEN: json.dumps(self._first_seen(log))}),
+                draft,
+                use_dictionary=["event", "actor", "activity", "chapter"],
+                column_encoding=dict.fromkeys(("id", "time"), "DELTA_BINARY_PACKED"),
+                write_statistics=False,
+                write_page_checksum=True,
+            )
+            draft.chmod(0o600)
+            draft.replace(self.path(course))
+        finally:
+            draft.unlink(missing_ok=True)
+        return log
+
+    def still_holds(self, course: int | str) -> list[int]:
+        """The erased and deleted users who are in a course's file. Reads only its footer."""
+        if not (self.erasures or self.deleted_users):
+            return []
+        try:
+            first_seen = json.loads(pq.read_metadata(self.path(course)).metadata[_FIRST_SEEN])
+        except (OSError, ValueError):
+            return []
+        return sorted(self._limits(course, {int(user): time for user, time in first_seen.items()}))
+
+    def scrub(self) -> list[str]:
+        """Blank the erased wherever they are. Returns the courses that held any."""
+        self.sweep()
+        changed = [course for course in sorted(self.courses()) if self.still_holds(course)]
+        for course in changed:
+            self.write(course, self.read(course))
+        return changed
+
+    def forget(self, courses: Iterable[str]) -> None:
+        for course in self.courses().intersection(courses):
+            self.path(course).unlink(missing_ok=True)
+
+    def sweep(self) -> None:
+        """Remove the drafts of processes that were killed."""
+        for draft in self.folder.glob("*.draft"):
+            try:
+                os.kill(int(draft.suffixes[-2][1:]), 0)
+            except (ProcessLookupError, PermissionError):
+                draft.unlink(missing_ok=True)
+
+    def _limits(self, course: int | str, first_seen: dict[int, int]) -> dict[int, int]:
+        """For each user who has rows to lose, the time up to which they go."""
+        limits = dict.fromkeys(self.deleted_users.intersection(first_seen), int(_FOR_EVER))
+        for name, where, time in self.erasures:
+            user = int(name) if name.isdecimal() else 0
+            if where in ("", str(course)) and first_seen.get(user, _FOR_EVER) <= time:
+                limits[user] = max(time, limits.get(user, 0))
+        return limits
+
+    @staticmethod
+    def _first_seen(log: pa.Table) -> dict[int, int]:
+        firsts = (
+            log.select(["actor", "time"]).group_by("actor", use_threads=False).aggregate([("time", "min")])
+        )
+        pairs = zip(firsts["actor"].to_pylist(), firsts["time_min"].to_pylist(), strict=True)
+        return {user: time for user, time in pairs if user > 0}

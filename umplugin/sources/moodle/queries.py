@@ -1,0 +1,83 @@
+"""The queries in sql/moodle, filled in for one site.
+
+In a query, `{user}` is a table and `:courses` a value: a number, a word, a list of those, or `Sql`.
+"""
+
+import re
+from collections.abc import Iterable
+from functools import cache
+from importlib.resources import files
+from typing import Any
+
+import sqlalchemy as sa
+
+from umplugin.errors import InputError
+from umplugin.sources.database.address import describe
+from umplugin.sources.database.connection import Database, Rows
+from umplugin.sources.moodle.schema import REQUIRED
+
+_TABLE = re.compile(r"\{(\w+)\}")
+_VALUE = re.compile(r"(?<![:\w]):(\w+)")
+
+
+class Sql(str):
+    """A piece of a query, which goes in as it is."""
+
+
+class Queries:
+    def __init__(self, database: Database, prefix: str) -> None:
+        self.database = database
+        self.prefix = prefix
+        names = database.tables()
+        self.tables = frozenset(name.removeprefix(prefix) for name in names if name.startswith(prefix))
+        if missing := sorted(REQUIRED.keys() - self.tables):
+            raise InputError(_why_missing(missing[0], prefix, names, database.url))
+
+    def table(self, name: str) -> str:
+        """A table's name as a query spells it. Without a prefix, `user` and `groups` are keywords."""
+        quote = "`" if self.database.dialect == "mysql" else '"'
+        return self.prefix + name if self.prefix.islower() else f"{quote}{self.prefix}{name}{quote}"
+
+    def sql(self, *names: str, activity: str = "", **values: Any) -> Sql | None:
+        """The named files as one query, or None if the site lacks one of its tables."""
+        text = "\n".join(map(_text, names)).replace("{activity}", f"{{{activity}}}")
+        if not self.tables.issuperset(_TABLE.findall(text)):
+            return None
+        text = _TABLE.sub(lambda match: self.table(match[1]), text)
+        return Sql(_VALUE.sub(lambda match: literal(values[match[1]]), text))
+
+    def rows(self, name: str, **values: Any) -> Rows:
+        query = self.sql(name, **values)
+        return self.database.rows(query) if query else []
+
+
+def literal(value: Any) -> str:
+    """Values are written into the query, since connectorx takes no parameters; so they must be plain."""
+    if isinstance(value, Sql):
+        return value
+    if isinstance(value, str):
+        if not re.fullmatch(r"[\w/:]*", value):
+            raise ValueError(f"{value!r} cannot be written into a query")
+        return f"'{value}'"
+    if isinstance(value, Iterable):
+        return ", ".join(map(literal, value)) or "NULL"
+    return str(int(value))
+
+
+@cache
+def _text(name: str) -> str:
+    lines = (files("umplugin.sql") / "moodle" / f"{name}.sql").read_text("utf-8").splitlines()
+    return "\n".join(line for line in lines if not line.startswith("--"))
+
+
+def _why_missing(table: str, prefix: str, names: set[str], url: sa.URL) -> str:
+    problem = f"There is no table {prefix}{table} in {describe(url)}."
+    if f"{prefix}course_modules" in names:
+        return f"{problem} Grant it to this account with the SQL that `umplugin check` prints."
+    if found := sorted(
+        name.removesuffix("course_modules") for name in names if name.endswith("course_modules")
+    ):
+        return f"{problem} The table prefix there is {found[0]!r}: add --set moodle.prefix={found[0]}"
+    return (
+        f"{problem} Check the database's name and the prefix (moodle.prefix), and what the account may read."
+    )

@@ -1,0 +1,62 @@
+"""All that is read of Moodle's tables. The restricted account is made from this list."""
+
+# Each table's columns, beside `id`.
+REQUIRED = {
+    "config": "name value",
+    "context": "contextlevel instanceid path",
+    "course": "category fullname format startdate enddate groupmode groupmodeforce defaultgroupingid lang"
+    " relativedatesmode",
+    "course_modules": "course module instance section added visible visibleoncoursepage groupmode groupingid"
+    " completion availability deletioninprogress",
+    "course_sections": "course section name sequence visible availability",
+    "enrol": "courseid status",
+    "modules": "name visible",
+    "role_assignments": "roleid contextid userid",
+    "user": "firstname lastname deleted suspended",
+    "user_enrolments": "enrolid userid status timestart timeend timecreated",
+}
+# A site may lack any of these, and a query that names a missing one has no rows.
+OPTIONAL = {
+    "assign": "course name duedate nosubmissions teamsubmissiongroupingid blindmarking revealidentities",
+    "assign_overrides": "assignid userid groupid sortorder duedate",
+    "assign_submission": "assignment userid groupid status timemodified",
+    "assign_user_flags": "assignment userid extensionduedate",
+    "block_instances": "blockname parentcontextid showinsubcontexts",
+    "book_chapters": "bookid pagenum title hidden",
+    "config_plugins": "plugin name value",
+    "course_modules_completion": "coursemoduleid userid completionstate timemodified",
+    "forum_discussions": "course forum",
+    "forum_posts": "discussion parent userid created deleted privatereplyto",
+    "grade_grades": "itemid userid finalgrade rawgrademin rawgrademax timemodified",
+    "grade_items": "courseid itemtype itemname itemmodule iteminstance gradetype grademax",
+    "groupings": "courseid name",
+    "groupings_groups": "groupingid groupid",
+    "groups": "courseid name",
+    "groups_members": "groupid userid",
+    "logstore_standard_log": "eventname contextlevel contextinstanceid objectid userid courseid anonymous"
+    " timecreated origin realuserid",
+    "quiz": "course name timeclose sumgrades",
+    "quiz_attempts": "quiz userid preview state timefinish sumgrades",
+    "quiz_overrides": "quiz userid groupid timeclose",
+    "role_capabilities": "contextid roleid capability permission",
+    "tag": "rawname",
+    "tag_instance": "tagid component itemtype itemid",
+}
+ACTIVITY_COLUMNS = "course name"
+# Of course_sections, on a site that has subsections.
+SUBSECTION_COLUMNS = "component itemid"
+# Read only with the relational index.
+MESSAGE_COLUMNS = {"forum_posts": "message modified"}
+
+CONFIG_NAMES = (
+    "defaultuserroleid",
+    "enableavailability",
+    "gradebookroles",
+    "lang",
+    "release",
+    "siteadmins",
+    "siteguest",
+    "siteidentifier",
+    "timezone",
+    "version",
+)
