@@ -6,9 +6,9 @@ from functools import cached_property
 import numpy as np
 from numpy.typing import NDArray
 
+from umplugin.days import DAY
 from umplugin.mining.neighbours import Matrix, Neighbours, Rows, cosine, nearest
 
-DAY = 86400
 BASELINE_NEIGHBOURS = 20
 BASELINE_DECAY_DAYS = 3
 

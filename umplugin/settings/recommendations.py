@@ -25,10 +25,10 @@ class RecommendationSettings(Section):
         0.25, ge=0, le=1, description="Power of an item's popularity that divides its score."
     )
     current_weight: float = Field(
-        0.25, ge=0, description="Being current material is worth this many students opening an item just now."
+        1, ge=0, description="Being current material is worth this many students opening an item just now."
     )
     preference_weight: float = Field(
-        0.25,
+        0.1,
         ge=0,
         lt=1,
         description="Share by which a predicted preference of 1 raises a score, and 0 lowers it.",

@@ -5,20 +5,24 @@ from umplugin.tables.table import Audience, Table
 LEVELS = ("beginning", "intermediate", "advanced")
 # Each indicator, with the count that it is drawn from.
 INDICATORS = {"read_long": "seconds", "scrolled": "scrolls", "saved": "saves", "discussed": "mentions"}
+# Kinds of typed entry, keyed by item. A rating is 1 to 5. Signals hold the totals `seconds`, `scrolls` and
+# `prints`, and the times `since` and `until` that they cover.
+RATING = "rating"
+SIGNALS = "signals"
 
 PREFERENCES = Table(
     "preferences",
     "preferences",
-    ("user", "item", *INDICATORS.values(), *INDICATORS, "rating", "preference"),
+    ("user", "item", "name", *INDICATORS.values(), *INDICATORS, "rating", "preference"),
     "Each page that a student opened: the counts, the indicators (1, 0, or empty for unobserved), "
-    "their rating, and the preference from 0 to 1.",
+    "their rating, and the preference from 0 to 1 (the prior, where nothing was observed).",
     people=("user",),
     audience=Audience.OWNER,
 )
 PREFERENCE_MODEL = Table(
     "preference_model",
     "preferences",
-    ("indicator", "threshold", "if_liked", "if_not_liked", "prior", "fitted"),
+    ("indicator", "threshold", "prior", "if_liked", "if_not_liked", "fitted"),
     "The parameters of the fusion, and whether they were fitted to ratings.",
     audience=Audience.EVERYONE,
 )

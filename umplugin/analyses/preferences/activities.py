@@ -1,0 +1,61 @@
+"""A course's activities, as preferences and recommendations see them: a book stands for its chapters."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+import pandas as pd
+from numpy.typing import NDArray
+
+from umplugin.course import Course
+
+# These have no page of their own to open.
+_NOT_ACTIVITIES = ("course", "label", "subsection")
+
+
+@dataclass(frozen=True)
+class Activities:
+    """An activity's number in any array is its row in `frame`."""
+
+    course: Course
+
+    @cached_property
+    def frame(self) -> pd.DataFrame:
+        items = self.course.items
+        return items[(items["parent"] == "") & ~items["kind"].isin(_NOT_ACTIVITIES)].reset_index(drop=True)
+
+    @cached_property
+    def ids(self) -> pd.Index:
+        return pd.Index(self.frame["item"])
+
+    @property
+    def shape(self) -> tuple[int, int]:
+        """Of a matrix by student and activity."""
+        return len(self.course.students), len(self.ids)
+
+    @cached_property
+    def of_item(self) -> NDArray[np.intp]:
+        """By row of the course's items, and -1 for none. Row -1, which means no item, gives -1 too."""
+        items = self.course.items
+        return np.append(
+            self.ids.get_indexer(items["parent"].where(items["parent"] != "", items["item"])), -1
+        )
+
+    @cached_property
+    def offered_to(self) -> NDArray[np.str_]:
+        """Whether all, some or none can both find each activity and open it."""
+        return np.where(self.frame["listed"], self.frame["open_to"].to_numpy(dtype=str), "none")
+
+    def numbers(self, items: "pd.Series[str] | list[str]") -> NDArray[np.intp]:
+        return self.of_item[pd.Index(self.course.items["item"]).get_indexer(pd.Index(items, dtype="str"))]
+
+    def pairs(self, frame: pd.DataFrame, item: str = "item") -> tuple[NDArray[np.intp], NDArray[np.intp]]:
+        """The student and activity numbers of the frame's rows that have both."""
+        student, activity = self.course.students.get_indexer(frame["user"]), self.numbers(frame[item])
+        known = (student >= 0) & (activity >= 0)
+        return student[known], activity[known]
+
+    def admitted(self) -> tuple[NDArray[np.intp], NDArray[np.intp]]:
+        """The student and activity numbers of everyone who is offered a restricted activity."""
+        access = self.course.access
+        return self.pairs(access[access["item"].isin(self.ids[self.offered_to == "some"])])

@@ -1,0 +1,50 @@
+"""Replays a course, to see how often students went on to open what each method would have suggested."""
+
+from collections import Counter
+
+import numpy as np
+import pandas as pd
+
+from umplugin.analyses import analyse_course
+from umplugin.analyses.recommendations.scores import Scores
+from umplugin.analyses.study import Study
+from umplugin.days import DAY
+from umplugin.mining.neighbours import top_columns
+from umplugin.mining.ranking import baselines
+from umplugin.phrases import Unavailable, phrase
+
+OURS = "umplugin"
+
+
+def evaluate(study: Study) -> pd.DataFrame:
+    """Each method's hits over all cuts, among students who then opened something that a classmate had.
+
+    What was hidden at a cut is not on record, so every method chooses among what some student had opened.
+    """
+    settings = study.settings.recommendations
+    # The percentiles keep a stray early or late visit from stretching the span.
+    begin, end = np.percentile(study.visits.time, [1, 99])
+    first_opened = Scores(study).openings.first
+    hits: Counter[str] = Counter()
+    cases = 0
+    for cut in np.linspace(0.2, 0.9, settings.cuts) * (end - begin) + begin:
+        opened = first_opened <= cut
+        candidates = opened.any(axis=0) & ~opened
+        wanted = candidates & (first_opened <= cut + settings.horizon_days * DAY)
+        if not wanted.any():
+            continue
+        cases += int(wanted.any(axis=1).sum())
+        entries = [entry for entry in study.entries if entry.updated <= cut]
+        past = Study(study.course.until(int(cut)), study.settings, entries)
+        analyse_course(past, only=["preferences"])
+        scores = Scores(past)
+        ours = scores.matrix(np.full(opened.shape[1], len(opened)))
+        for method, score in {**baselines(scores.openings, cut, settings.pool), OURS: ours}.items():
+            best = top_columns(np.where(candidates, score, -np.inf), settings.count, -np.inf)
+            hits[method] += int((np.take_along_axis(wanted, best, axis=1) & (best >= 0)).any(axis=1).sum())
+    if not cases:
+        raise Unavailable(
+            phrase("No student opened anything new after a classmate had. Try again later in the course.")
+        )
+    rows = [(method, count / cases, count, cases) for method, count in hits.items()]
+    return pd.DataFrame(rows, columns=["method", f"hit@{settings.count}", "hits", "cases"])

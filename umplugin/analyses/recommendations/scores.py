@@ -1,0 +1,126 @@
+"""The score of every activity for every student, and the reason that a student is given."""
+
+from functools import cached_property
+
+import numpy as np
+from numpy.typing import NDArray
+
+from umplugin.analyses.preferences.activities import Activities
+from umplugin.analyses.recommendations.current import current_material
+from umplugin.analyses.recommendations.tastes import level_fit, predicted_preferences
+from umplugin.analyses.study import Study
+from umplugin.days import DAY
+from umplugin.mining.neighbours import Matrix, Neighbours, Rows
+from umplugin.mining.ranking import Openings, lately
+from umplugin.phrases import Phrase, Unavailable, phrase
+
+REASONS = (
+    phrase("It matches your level in this topic."),
+    phrase("Students who open what you open have used it lately."),
+    phrase("Many classmates have opened it lately."),
+    phrase("It is part of the course's current material."),
+    phrase("Your classmates' reading suggests that you may like it."),
+    phrase("You have not opened it yet."),
+)
+
+
+class Scores:
+    def __init__(self, study: Study) -> None:
+        self.activities = activities = Activities(study.course)
+        self._study, self._settings = study, study.settings.recommendations
+        self._min_class = study.settings.pages.min_class
+        students, count = activities.shape
+        if not students or not count:
+            raise Unavailable(
+                phrase("There is nothing to suggest until the course has students and activities.")
+            )
+        if not study.course.has_log:
+            raise Unavailable(phrase("This needs the course's log. Add the Logs download to the files."))
+        if students * count > self._settings.max_cells:
+            raise Unavailable(
+                phrase(
+                    "The course is too large for suggestions. An administrator can raise recommendations.max_cells."
+                )
+            )
+        visits = study.all_visits
+        activity = activities.of_item[visits.item]
+        known = activity >= 0
+        student = visits.student[known].astype(np.intp)
+        self.openings = Openings.of(student, activity[known], visits.time[known], activities.shape)
+        self._active = int(np.isfinite(self.openings.last_seen).sum())
+        self._is_class = self._active >= self._min_class
+
+    def matrix(self, audience: NDArray[np.intp]) -> Matrix:
+        """`audience` is how many students are offered each activity.
+
+        What nothing speaks for scores 0 or less, in course order from the current section on.
+        """
+        settings = self._settings
+        one_student = np.float32(settings.current_weight / max(self._active, 1))
+        score = self._current * one_student
+        if self._is_class:
+            fresh = self.openings.freshness(self._now, settings.half_life_days)
+            # The rank of these would tell what one classmate, or one small team, did.
+            rare = self.openings.opened.sum(axis=0) < settings.min_openers
+            fresh[:, rare | (audience < self._min_class)] = 0
+            # Where no section tells what is current, whatever the class has yet to find is the best guess.
+            score += (rare & (self.activities.frame["section"] == "").to_numpy()) * one_student
+            score += lately(self.openings, fresh, self._neighbours, settings.class_share, settings.novelty)
+        score *= 1 + np.float32(settings.preference_weight) * np.nan_to_num(2 * self._predicted - 1)
+        score *= 1 + np.float32(settings.level_weight) * self._level_fit
+        count = score.shape[1]
+        first = self._current.argmax(axis=1).astype(np.int32)
+        ahead = (np.arange(count, dtype=np.int32) - first[:, None]) % count
+        return np.where(score > 0, score, -ahead.astype(np.float32))
+
+    def reasons(self, student: Rows, activity: Rows) -> list[Phrase]:
+        """The first that holds. One that speaks of classmates needs `pages.min_class` of them."""
+        nearby = in_class = np.zeros(len(student), bool)
+        if self._is_class:
+            recent = self.openings.latest >= self._lately_begins
+            users, near_users = (
+                recent.sum(axis=0)[activity],
+                self._neighbours.count(recent)[student, activity],
+            )
+            near_share = near_users / np.maximum((self._neighbours.rows >= 0).sum(axis=1), 1)[student]
+            has_history = np.isfinite(self.openings.last_seen)[student]
+            nearby = has_history & (near_users >= self._min_class) & (near_share > users / self._active)
+            in_class = users >= self._min_class
+        holds = [
+            self._level_fit[student, activity] > 0,
+            nearby,
+            in_class,
+            self._current[student, activity],
+            self._predicted[student, activity] >= self._study.settings.preferences.liked_from,
+            np.ones(len(student), bool),
+        ]
+        return [REASONS[first] for first in np.argmax(holds, axis=0).tolist()]
+
+    @cached_property
+    def _now(self) -> float:
+        """In a quiet week, the one classmate who came would otherwise decide everybody's list."""
+        return self.openings.present(self._min_class)
+
+    @property
+    def _lately_begins(self) -> float:
+        return self._now - self._settings.recent_days * DAY
+
+    @cached_property
+    def _neighbours(self) -> Neighbours:
+        return self.openings.neighbours(self._settings.neighbours, self._settings.pool)
+
+    @cached_property
+    def _predicted(self) -> Matrix:
+        return predicted_preferences(
+            self._study, self.activities, self.openings.most_recent(self._settings.pool)
+        )
+
+    @cached_property
+    def _level_fit(self) -> NDArray[np.int8]:
+        return level_fit(self._study, self.activities)
+
+    @cached_property
+    def _current(self) -> NDArray[np.bool_]:
+        return current_material(
+            self.activities, self.openings, self._lately_begins if self._is_class else None
+        )
