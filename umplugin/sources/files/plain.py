@@ -98,7 +98,7 @@ def _dated(
     sheet: Sheet, columns: Columns, reading: Reading, texts: list[str], needs_clock: bool
 ) -> tuple[Part, pd.DataFrame]:
     times = read_times(sheet.cells(columns["time"]), sheet.name, reading, needs_clock)
-    frame = pd.DataFrame({name: _ids(sheet, columns.get(name)) for name in texts} | {"time": times.seconds})
+    frame = pd.DataFrame({name: sheet.ids(columns.get(name)) for name in texts} | {"time": times.seconds})
     faults: dict[str, tuple[Mask, int | None]] = {"no readable time": (times.bad, columns["time"])}
     for name in sorted({"user", "post"} & set(texts)):
         faults[f"no {name}"] = ((frame[name] == "").to_numpy(), None)
@@ -108,7 +108,7 @@ def _dated(
 
 
 def _grades(sheet: Sheet, columns: Columns, reading: Reading) -> Part:
-    marks, users = read_marks(sheet, columns["grade"]), _ids(sheet, columns["user"])
+    marks, users = read_marks(sheet, columns["grade"]), sheet.ids(columns["user"])
     note_words(sheet, columns["grade"], marks)
     grades = pd.DataFrame({"user": users.astype("str"), "name": "", "grade": marks, "time": 0})
     graded = ~np.isnan(marks)
@@ -129,7 +129,7 @@ def _grades(sheet: Sheet, columns: Columns, reading: Reading) -> Part:
 def _people(sheet: Sheet, columns: Columns, reading: Reading) -> Part:
     faults = {"no user": (sheet.text(columns["user"]) == "", None)}
     sheet = sheet.only(sheet.readable(faults, reading.settings.files.bad_share))
-    members = pd.DataFrame({name: _ids(sheet, columns.get(name)) for name in ("group", "user")}).astype("str")
+    members = pd.DataFrame({name: sheet.ids(columns.get(name)) for name in ("group", "user")}).astype("str")
     members = members[members["group"] != ""]
     frames = {"members": members, "groups": members[["group"]].assign(name=members["group"])}
     people = _people_of(sheet, columns, reading.settings.files)
@@ -153,17 +153,10 @@ def _people_of(sheet: Sheet, columns: Columns, settings: FileSettings) -> dict[s
             "Add it to files.student_roles, files.staff_roles or files.other_roles."
         )
     details = [sheet.text(columns.get(name)) for name in ("name", "email")]
-    _, rows = combinations(_ids(sheet, columns["user"]), *details, role)
+    _, rows = combinations(sheet.ids(columns["user"]), *details, role)
     # Of a person's several rows, the last in this order stands.
     rows.sort(key=lambda row: ["", "other", "student", "staff"].index(row[3]))
     return {user: Person(*rest) for user, *rest in rows}
-
-
-def _ids(sheet: Sheet, column: int | None) -> pd.Categorical:
-    """Ids that passed through a column of floats, as 12.0, are whole again."""
-    return relabel(
-        sheet.text(column), lambda id: id[:-2] if id.endswith(".0") and id[:-2].isdecimal() else id
-    )
 
 
 _READERS = cast(

@@ -9,13 +9,24 @@ from typing import IO
 from umplugin.errors import InputError
 from umplugin.phrases import phrase
 from umplugin.sources.files import formats
+from umplugin.sources.files.access_log import is_access_log, read_access_log
+from umplugin.sources.files.dumps import read_dump
+from umplugin.sources.files.forum_export import read_forum_export
+from umplugin.sources.files.logs import read_logs
 from umplugin.sources.files.opening import check_size, encoding_of, opened, read_all
 from umplugin.sources.files.part import Part, Reading
 from umplugin.sources.files.plain import describe, read_plain
+from umplugin.sources.files.rosters import read_roster
 from umplugin.sources.files.sheet import Sheet, Unrecognised
 
 # Each gives no parts for a sheet that is not its own. Those that go by content alone come last.
-_READERS: tuple[Callable[[Sheet, Reading], list[Part]], ...] = (read_plain,)
+_READERS: tuple[Callable[[Sheet, Reading], list[Part]], ...] = (
+    read_dump,
+    read_forum_export,
+    read_plain,
+    read_logs,
+    read_roster,
+)
 _OLD_EXCEL = b"\xd0\xcf\x11\xe0"
 
 
@@ -51,6 +62,8 @@ def _read_text(name: str, data: bytes, reading: Reading) -> list[Part]:
         raise Unrecognised(f"{name} is not text, a spreadsheet or a Moodle backup.")
     start = data[:200_000].decode(encoding, "ignore").lstrip("\ufeff")
     try:
+        if is_access_log(start):
+            return [read_access_log(name, data, encoding, start, reading)]
         if start.lstrip().startswith("<"):
             raise Unrecognised(f"{name} is a web page or XML, which is what a download gives after a logout.")
         if re.match(r"\s*(\[\s*[\[{\]]|\{)", start):

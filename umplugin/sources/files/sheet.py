@@ -12,7 +12,7 @@ import pyarrow.compute as pc
 
 from umplugin.errors import InputError
 from umplugin.phrases import Phrase, phrase
-from umplugin.sources.files.labels import Mask, Numbers, constant, labelled
+from umplugin.sources.files.labels import Mask, Numbers, constant, labelled, relabel
 
 # A header may stand below this many rows of titles.
 _HEAD_ROWS = 30
@@ -82,6 +82,12 @@ class Sheet:
             return constant("", len(self))
         encoded = pc.dictionary_encode(self.cells(column)).combine_chunks()
         return labelled(encoded.indices.to_numpy(), [clean(cell) for cell in encoded.dictionary.to_pylist()])
+
+    def ids(self, column: int | None) -> pd.Categorical:
+        """Ids that passed through a column of floats, as 12.0, are whole again."""
+        return relabel(
+            self.text(column), lambda id: id[:-2] if id[-2:] == ".0" and id[:-2].isdecimal() else id
+        )
 
     def readable(self, faults: Mapping[str, tuple[Mask, int | None]], bad_share: float) -> Mask:
         """The rows with none of the faults, each given with its rows and the column to quote."""

@@ -1,0 +1,132 @@
+"""Web servers' access logs in Common and Combined format (after Donnellan and Pahl)."""
+
+import hashlib
+import io
+import re
+from collections import Counter
+
+import numpy as np
+import pandas as pd
+import pyarrow as pa
+import pyarrow.compute as pc
+import pyarrow.csv
+
+from umplugin.sources.files.dates import read_times
+from umplugin.sources.files.formats import NATIVE_ENCODINGS
+from umplugin.sources.files.labels import Mask, combinations, constant, first_reason, labelled, relabel, where
+from umplugin.sources.files.pages import matching, page_classes, understand_page
+from umplugin.sources.files.part import Part, Person, Reading
+from umplugin.sources.files.sheet import numbered, unreadable
+
+_LINE = re.compile(
+    r'^((?:\S+ ){3,5})\[\d\d/\w+/\d{4}:[\d:]+ [+-]\d{4}\] "(?:[^"\\\n]|\\.)*" \d{3} \S+([^\r\n]*)',
+    re.MULTILINE,
+)
+_FIELD = re.compile(r'"(?:[^"\\]|\\.)*"|\S+')
+_FIELDS = ("host", "ident", "user", "time", "zone", "request", "status", "size", "referrer", "agent")
+
+
+def is_access_log(start: str) -> bool:
+    return bool(_LINE.search(start[:10_000].replace("\r", "\n")))
+
+
+def read_access_log(name: str, data: bytes, encoding: str, start: str, reading: Reading) -> Part:
+    settings = reading.settings.files
+    table, ragged = _split(data, encoding, start)
+    times = read_times(pc.binary_join_element_wise(table["time"], table["zone"], " "), name, reading, False)
+    status = _column(table["status"])
+    bad = times.bad | ~where(status, re.compile(r"\d{3}").fullmatch)
+    faults = _faults(data, encoding, ragged, bad) if ragged or bad.any() else ""
+    notes = unreadable(name, len(ragged) + int(bad.sum()), len(ragged) + len(bad), faults, settings.bad_share)
+    page, asset = page_classes(table["request"], settings)
+    agent = _column(table["agent"]) if "agent" in table.column_names else constant("", len(bad))
+    visitor, visitors = combinations(_column(table["host"]), agent)
+    robot = matching(pa.array(agent.categories), settings.robots, "robots")[agent.codes]
+    robot |= np.bincount(visitor, page == "/robots.txt")[visitor] > 0
+    reasons = {
+        "unreadable": bad,
+        "asset": asset,
+        "failed request": where(status, lambda code: not "200" <= code < "400") | (page == ""),
+        "robot": robot,
+    }
+    reason = first_reason(len(bad), reasons)
+    user = relabel(_column(table["user"]), lambda user: "" if user == "-" else user)
+    kept = reason == ""
+    anonymous = bool(kept.any() and (user != "")[kept].mean() < settings.login_share)
+    if anonymous:
+        user = labelled(visitor, [_pseudonym(*pair, reading.settings.secret) for pair in visitors])
+    page, user = page[kept].remove_unused_categories(), user[kept].remove_unused_categories()
+    pages = {url: understand_page(url) for url in page.categories.tolist()}
+    events = pd.DataFrame(
+        {
+            "user": user,
+            "time": times.seconds[kept],
+            "action": relabel(page, lambda url: pages[url][0]),
+            "item": relabel(page, lambda url: pages[url][1]),
+        },
+        copy=False,
+    )
+    items = pd.DataFrame(
+        [(item, url, kind, url) for url, (_, item, kind) in sorted(pages.items())],
+        columns=["item", "name", "kind", "url"],
+    )
+    counts = Counter(dict(zip(reason.categories[1:], np.bincount(reason.codes)[1:].tolist(), strict=False)))
+    people = {id: Person() for id in user.categories.tolist() if id}
+    course = {"visitors": anonymous} if kept.any() else {}
+    return Part(name, {"events": events, "items": items}, people, course=course, dropped=counts, notes=notes)
+
+
+def _split(data: bytes, encoding: str, start: str) -> tuple[pa.Table, set[str]]:
+    """A log is a CSV file with spaces. Also returns the lines that have another number of fields."""
+    layouts = Counter(
+        (line[1].count(" ") - 3, len(_FIELD.findall(line[2])))
+        for line in _LINE.finditer(start.replace("\r", "\n"))
+    )
+    # A virtual host may come first, and anything may follow the browser.
+    (before, after), _ = layouts.most_common(1)[0]
+    names = [f"before{n}" for n in range(before)] + [*_FIELDS, *map(str, range(after))][: 8 + after]
+    wanted = [
+        name for name in names if name in ("host", "user", "time", "zone", "request", "status", "agent")
+    ]
+    ragged: set[str] = set()
+
+    def set_aside(row: pyarrow.csv.InvalidRow) -> str:
+        ragged.add(row.text)
+        return "skip"
+
+    table = pyarrow.csv.read_csv(
+        pa.BufferReader(data),
+        pyarrow.csv.ReadOptions(
+            column_names=names, encoding="utf8" if encoding in NATIVE_ENCODINGS else encoding
+        ),
+        pyarrow.csv.ParseOptions(
+            delimiter=" ", double_quote=False, escape_char="\\", invalid_row_handler=set_aside
+        ),
+        pyarrow.csv.ConvertOptions(
+            include_columns=wanted, column_types=dict.fromkeys(wanted, pa.string()), check_utf8=False
+        ),
+    )
+    return table, ragged
+
+
+def _faults(data: bytes, encoding: str, ragged: set[str], bad: Mask) -> str:
+    """Arrow's threads do not count lines, so the few to show are looked for afresh."""
+    found, row = [], 0
+    for number, line in enumerate(io.TextIOWrapper(io.BytesIO(data), encoding, "replace"), 1):
+        if line := line.rstrip("\n"):
+            if line in ragged or (row < len(bad) and bad[row]):
+                found.append(number)
+            row += line not in ragged
+        if len(found) > 10:
+            break
+    return f"not in the format of the other lines at {numbered('line', found)}"
+
+
+def _column(cells: pa.ChunkedArray) -> pd.Categorical:
+    encoded = pc.dictionary_encode(cells).combine_chunks()
+    texts = [text.decode(errors="replace") for text in encoded.dictionary.cast(pa.binary()).to_pylist()]
+    return labelled(encoded.indices.to_numpy(), texts)
+
+
+def _pseudonym(address: str, agent: str, secret: str) -> str:
+    return "visitor-" + hashlib.blake2s(f"{secret}\n{address}\n{agent}".encode(), digest_size=6).hexdigest()

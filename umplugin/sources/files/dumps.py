@@ -1,0 +1,159 @@
+"""CSV dumps of Moodle's log tables: logstore_standard_log, and the legacy log of versions before 2.7."""
+
+import re
+from collections.abc import Mapping
+
+import numpy as np
+import pandas as pd
+
+from umplugin.errors import InputError
+from umplugin.sources.files.dates import read_times
+from umplugin.sources.files.labels import (
+    Mask,
+    Numbers,
+    combinations,
+    first_reason,
+    fold,
+    from_numbers,
+    labelled,
+    relabel,
+    where,
+)
+from umplugin.sources.files.log_rows import ANONYMOUS, AUTOMATIC, GUEST, GUEST_ID, LOGGED_IN_AS, log_part
+from umplugin.sources.files.part import Part, Reading
+from umplugin.sources.files.sheet import Sheet
+
+_STANDARD = (
+    "id eventname component action target objecttable objectid crud edulevel contextid contextlevel "
+    "contextinstanceid userid courseid relateduserid anonymous other timecreated origin ip realuserid"
+)
+_LEGACY = "id time userid ip course module cmid action url info"
+_MODULE_LEVEL = 70
+# "module action" in the legacy log, and the event that replaced it. The first match wins.
+_LEGACY_EVENTS = {
+    "course view( section)?": "core/course_viewed",
+    "course (add|update) mod|course editsection|course update": "core/course_updated",
+    "course report (log|live|participation)": "report_log/report_viewed",
+    "forum view forum": "mod_forum/course_module_viewed",
+    "forum view discussion": "mod_forum/discussion_viewed",
+    "forum add discussion": "mod_forum/discussion_created",
+    "forum add post": "mod_forum/post_created",
+    "forum (update|delete) post": "mod_forum/post_updated",
+    "forum (un)?subscribe": "mod_forum/subscription_created",
+    "forum search": "mod_forum/course_searched",
+    "forum move discussion": "mod_forum/discussion_moved",
+    "quiz attempt": "mod_quiz/attempt_started",
+    "quiz continue attemp?t?|quiz view summary": "mod_quiz/attempt_viewed",
+    "quiz close attempt": "mod_quiz/attempt_submitted",
+    "quiz review": "mod_quiz/attempt_reviewed",
+    "quiz (preview|editquestions|report|manualgrad.*)": "mod_quiz/report_viewed",
+    "assign(ment)? (upload|submit|submit for grading)": "mod_assign/assessable_submitted",
+    "assign(ment)? (grade submission|update grades|view submission grading table)": "mod_assign/submission_graded",
+    "assign view feedback": "mod_assign/feedback_viewed",
+    "assign(ment)? view.*": "mod_assign/course_module_viewed",
+    "book view chapter": "mod_book/chapter_viewed",
+    "book print.*": "booktool_print/book_printed",
+    "choice choose.*|feedback submit": "mod_feedback/response_submitted",
+    "wiki (edit|add page)|glossary add entry|data add|chat talk": "mod_wiki/page_updated",
+    "user view( all)?": "core/user_profile_viewed",
+    r"\w+ view": "mod_*/course_module_viewed",
+}
+
+
+def read_dump(sheet: Sheet, reading: Reading) -> list[Part]:
+    for row, header in enumerate(sheet.head):
+        titles = [fold(title) for title in header]
+        # SELECT ... INTO OUTFILE writes no header.
+        if len(header) == len(_STANDARD.split()) and "\\event\\" in header[1]:
+            row, titles = row - 1, _STANDARD.split()
+        elif len(header) == len(_LEGACY.split()) and re.fullmatch(
+            r"\d+,\d{9,10},\d+,[\w.:]*,\d+,[a-z]+,\d+", ",".join(header[:7])
+        ):
+            row, titles = row - 1, _LEGACY.split()
+        columns = {title: column for column, title in enumerate(titles)}
+        if {"eventname", "userid"} <= set(columns):
+            if "timecreated" not in columns:
+                raise InputError(f"{sheet.name} is a dump of the log with no column timecreated. Add it.")
+            return _read(sheet.below(row), columns, "timecreated", reading)
+        if {"time", "userid", "module", "action"} <= set(columns):
+            return _read(sheet.below(row), columns, "time", reading)
+    return []
+
+
+def _read(sheet: Sheet, columns: Mapping[str, int], time: str, reading: Reading) -> list[Part]:
+    times = read_times(sheet.cells(columns[time]), sheet.name, reading)
+    faults: dict[str, tuple[Mask, int | None]] = {
+        "no readable time": (times.bad, columns[time]),
+        "no number for userid": (
+            ~where(sheet.ids(columns["userid"]), re.compile(r"-?\d+").fullmatch),
+            columns["userid"],
+        ),
+    }
+    good = sheet.readable(faults, reading.settings.files.bad_share)
+
+    def number(title: str) -> Numbers:
+        """0 for NULL, however it is spelt."""
+        cells = sheet.ids(columns.get(title))
+        values = [
+            int(text) if text.isdecimal() and len(text) < 19 else 0 for text in cells.categories.tolist()
+        ]
+        return np.array(values)[cells.codes]
+
+    if "eventname" in columns:
+        event = relabel(sheet.text(columns["eventname"]), event_key)
+        level = (
+            number("contextlevel") == _MODULE_LEVEL
+            if "contextlevel" in columns
+            else where(event, re.compile("mod_").match)
+        )
+        module, object, course = number("contextinstanceid") * level, number("objectid"), number("courseid")
+    else:
+        codes, pairs = combinations(sheet.text(columns["module"]), sheet.text(columns["action"]))
+        event = labelled(codes, [legacy_event(*pair) for pair in pairs])
+        module, object, course = number("cmid"), number("info"), number("course")
+    user = from_numbers(number("userid"))
+    reasons = {
+        ANONYMOUS: number("anonymous") > 0,
+        LOGGED_IN_AS: number("realuserid") > 0,
+        AUTOMATIC: where(sheet.text(columns.get("origin")), ("cli", "restore").__contains__),
+        GUEST: user == GUEST_ID,
+    }
+    rows = pd.DataFrame(
+        {"time": times.seconds, "user": user, "event": event, "object": object}
+        | {"related": from_numbers(number("relateduserid")), "item": from_numbers(module)}
+        | {"dropped": first_reason(len(sheet), reasons)}
+    )
+    # Course 0 is no course, and course 1 is the site's front page.
+    wanted = good & (course > 1 if (course > 1).any() else True)
+    if reading.course and reading.course.isdecimal() and (course == int(reading.course)).any():
+        wanted = good & (course == int(reading.course))
+    order = np.lexsort((number("id"), times.seconds))
+    order = order[wanted[order]]
+    return [
+        _course(sheet.name, int(str(id)), own, reading) for id, own in rows.iloc[order].groupby(course[order])
+    ]
+
+
+def _course(file: str, id: int, rows: pd.DataFrame, reading: Reading) -> Part:
+    rows = rows.assign(
+        **{name: rows[name].cat.remove_unused_categories() for name in ("user", "related", "item")}
+    )
+    kinds: dict[str, str] = {}
+    for item, event in combinations(rows["item"], rows["event"])[1]:
+        if item:
+            kind = re.match(r"mod_(\w+)/(course_module_viewed)?", event)
+            kinds[item] = kind[1] if kind and (kind[2] or not kinds.get(item)) else kinds.get(item, "")
+    named = [(item, f"{kinds[item] or 'activity'} {item}", kinds[item]) for item in sorted(kinds, key=int)]
+    part = log_part(file, rows, pd.DataFrame(named, columns=["item", "name", "kind"]), reading)
+    part.course = {"id": str(id)} if id else {}
+    return part
+
+
+def event_key(event_class: str) -> str:
+    r"""`\mod_forum\event\post_created` as "mod_forum/post_created". Some dumps double the backslashes."""
+    return re.sub(r"\\+event\\+", "/", event_class.lstrip("\\"))
+
+
+def legacy_event(module: str, action: str) -> str:
+    matching = (event for entry, event in _LEGACY_EVENTS.items() if re.fullmatch(entry, f"{module} {action}"))
+    return next(matching, "").replace("*", module)

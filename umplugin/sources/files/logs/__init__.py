@@ -1,0 +1,114 @@
+"""Moodle's Logs download, in any language and with any of its columns."""
+
+from collections.abc import Mapping
+
+import numpy as np
+import pandas as pd
+import pyarrow as pa
+
+from umplugin.errors import InputError
+from umplugin.phrases import phrase
+from umplugin.sources.files.clocks import runs_backwards
+from umplugin.sources.files.dates import read_times
+from umplugin.sources.files.labels import Mask, Numbers, combinations, first_reason, from_numbers, where
+from umplugin.sources.files.log_rows import AUTOMATIC, GUEST, LOGGED_IN_AS, log_part
+from umplugin.sources.files.logs.activities import from_descriptions, from_names
+from umplugin.sources.files.logs.actors import find_actors, without_dashes
+from umplugin.sources.files.logs.columns import find_columns
+from umplugin.sources.files.logs.descriptions import understand
+from umplugin.sources.files.part import Part, Reading
+from umplugin.sources.files.shapes import split_numbers
+from umplugin.sources.files.sheet import Sheet
+
+
+def read_logs(sheet: Sheet, reading: Reading) -> list[Part]:
+    if not (found := find_columns(sheet)):
+        return []
+    sheet, columns = found
+    for needed, title in (
+        ({"time"}, "Time"),
+        ({"name", "description"}, "User full name or Description"),
+        ({"context", "description"}, "Event context or Description"),
+    ):
+        if needed.isdisjoint(columns):
+            raise InputError(f"{sheet.name} is a Logs download with no column {title}. Download it again.")
+    times = read_times(sheet.cells(columns["time"]), sheet.name, reading)
+    good = sheet.readable(
+        {"no readable time": (times.bad, columns["time"])}, reading.settings.files.bad_share
+    )
+    part = _read_rows(sheet.only(good), columns, times.seconds[good], reading)
+    part.clock_times = times.from_clock
+    return [part]
+
+
+def _read_rows(sheet: Sheet, columns: Mapping[str, int], times: Numbers, reading: Reading) -> Part:
+    order = slice(None, None, -1 if runs_backwards(times) else 1)
+
+    def text(role: str) -> pd.Categorical:
+        return sheet.text(columns.get(role))[order]
+
+    blank = pa.chunked_array([pa.repeat("", len(sheet))])
+    shapes = split_numbers(sheet.cells(columns["description"]) if "description" in columns else blank)
+    described, wording = [understand(wording) for wording in shapes.wordings], shapes.codes[order]
+
+    def number(name: str) -> Numbers:
+        return shapes.numbers([getattr(description, name) for description in described])[order]
+
+    names, affected = without_dashes(text("name"), text("affected"))
+    ids = number("user")
+    has_ids = bool((ids > 0).mean() > 0.3)
+    if not has_ids and (names == "").all():
+        raise InputError(f"{sheet.name} has neither names nor ids in its descriptions. Keep one of the two.")
+    sure = np.array([description.sure for description in described])[wording]
+    actors = find_actors(names, affected, from_numbers(ids * has_ids), sure)
+    reasons = {
+        AUTOMATIC: _automatic(sheet, columns)[order],
+        LOGGED_IN_AS: actors.logged_in_as,
+        GUEST: actors.guest,
+    }
+    rows = pd.DataFrame(
+        {
+            "time": times[order],
+            "user": actors.user,
+            "related": from_numbers(number("related")) if has_ids else affected,
+            "object": number("object"),
+            "dropped": first_reason(len(sheet), reasons),
+        },
+        copy=False,
+    )
+    if has_ids:
+        found = from_descriptions(text("context"), text("event"), wording, described, number("module"))
+    else:
+        found = from_names(text("context"), text("component"), text("event"), rows, reading.settings.files)
+    part = log_part(sheet.name, rows.assign(event=found.event, item=found.item), found.items, reading)
+    part.has_ids = has_ids
+    named = (affected != "") & (rows["related"] != "").to_numpy()
+    known = dict(combinations(rows["related"][named], affected[named])[1]) | actors.names
+    for user, person in part.people.items():
+        person.name = known.get(user, "")
+    _name_course(part, found.course_names, number("course"))
+    if not has_ids:
+        text_ = "%(file)s has no ids, so people or activities that share a name count as one."
+        part.notes.append(phrase(text_, file=sheet.name))
+    return part
+
+
+def _automatic(sheet: Sheet, columns: Mapping[str, int]) -> Mask:
+    if "origin" in columns and (origin := sheet.text(columns["origin"])).categories.any():
+        return where(origin, lambda origin: origin.lower() in ("cli", "restore"))
+    # Scripts have no address. Where most rows have none, someone has blanked them.
+    no_address: Mask = sheet.text(columns.get("ip")) == ""
+    return no_address & (no_address.mean() < 0.5)
+
+
+def _name_course(part: Part, names: list[str], ids: Numbers) -> None:
+    courses = pd.unique(ids[ids > 0])
+    if max(len(courses), len(names)) > 1:
+        raise InputError(
+            f"{part.file} is the log of several courses ({'; '.join(names[:3])}). "
+            "Download each course's own, from its Reports page."
+        )
+    if len(courses):
+        part.course["id"] = str(courses[0])
+    if names and names[0]:
+        part.course["name"] = names[0]
