@@ -33,4 +33,5 @@ if ($ADMIN->fulltree) {
     $settings->add($number('retryafter', 30));
     $settings->add($number('dashboardcourses', 3));
     $settings->add(new admin_setting_configcheckbox(...[...$describe('signals'), 0]));
+    $settings->add($number('signalsperminute', 30));
 }

@@ -21,8 +21,8 @@ $claims = viewer::claims($course);
 if ($claims === null) {
     throw new required_capability_exception($context, 'block/umplugin:viewown', 'nopermissions', '');
 }
-// No segment may be dots alone, so the request cannot leave this course's routes.
-if (!preg_match('~^(\w[\w.-]*(/\w[\w.-]*)*)?$~D', $path)) {
+// No segment may be dots alone, so the request cannot leave this course's routes. Signals have checks of their own.
+if (!preg_match('~^(\w[\w.-]*(/\w[\w.-]*)*)?$~D', $path) || basename($path) === 'signals') {
     throw new moodle_exception('invalidparameter', 'debug');
 }
 
@@ -55,5 +55,6 @@ $PAGE->set_heading($course->fullname);
 $PAGE->set_cacheable(false);
 http_response_code($response->failed() ? 503 : $response->status);
 echo $OUTPUT->header();
+echo $OUTPUT->heading($title);
 echo $response->failed() ? $OUTPUT->notification(get_string('unavailable', 'block_umplugin'), 'warning', false) : $response->body;
 echo $OUTPUT->footer();

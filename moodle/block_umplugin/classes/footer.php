@@ -38,7 +38,6 @@ final class footer {
             'data-endpoint' => (new \moodle_url('/blocks/umplugin/signals.php'))->out(false),
             'data-sesskey' => sesskey(),
             'data-cmid' => $PAGE->cm->id,
-            'data-chapterid' => $PAGE->url->get_param('chapterid') ?? '',
         ]);
     }
 }

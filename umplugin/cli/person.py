@@ -1,0 +1,64 @@
+"""umplugin person"""
+
+import json
+
+import click
+
+from umplugin.cli.options import course_option, with_settings
+from umplugin.errors import InputError
+from umplugin.settings import Settings
+from umplugin.store import Store
+
+NOTHING = "The store holds nothing about {user}{where}. USER is the id in the tables' user column."
+
+
+@click.group("person")
+def command() -> None:
+    """Export or erase what the store holds about one person."""
+
+
+@command.command()
+@click.argument("user")
+@course_option
+@with_settings()
+def export(settings: Settings, user: str, course: str | None) -> None:
+    """Write all that is held about USER to standard output, as JSON."""
+    from umplugin.privacy.holdings import held_about
+
+    store, user = Store(settings.store), _user(user)
+    held = {id: held_about(store, user, id) for id in _courses(store, user, course)}
+    click.echo(json.dumps({"user": user, "courses": held}, ensure_ascii=False, indent=1).encode())
+
+
+@command.command()
+@click.argument("user")
+@course_option
+@with_settings()
+def erase(settings: Settings, user: str, course: str | None) -> None:
+    """Erase USER from one course or all. Only what they do from now on will be imported again."""
+    from umplugin.privacy import erase as erasing
+
+    store, user = Store(settings.store), _user(user)
+    courses = _courses(store, user, course)
+    erasing.erase(store, user, course or erasing.ALL)
+    if courses:
+        click.echo(f"Erased {user} from course {', '.join(courses)}. Render any static pages again.")
+    else:
+        click.echo(f"Recorded: nothing that {user} has done until now will be imported.")
+
+
+def _user(typed: str) -> str:
+    if not typed.strip():
+        raise InputError("USER is empty. Give the id in the tables' user column.")
+    return typed.strip()
+
+
+def _courses(store: Store, user: str, course: str | None) -> list[str]:
+    from umplugin.privacy.holdings import courses_holding, people_held
+
+    if course is not None and not (course and people_held(store, course)):
+        store.results.choose(course)
+    courses = [id for id in courses_holding(store, user) if course in (None, id)]
+    if not courses:
+        click.echo(NOTHING.format(user=user, where=f" in course {course}" if course else ""), err=True)
+    return courses

@@ -1,0 +1,1 @@
+"""Export and erasure of what the store holds about a person."""

@@ -1,0 +1,54 @@
+"""Finds and removes people in the stored results, without analysing anything again."""
+
+import json
+import sqlite3
+from collections.abc import Collection
+from uuid import uuid4
+
+from pydantic_core import from_json
+
+from umplugin.store.encoding import dump
+from umplugin.store.results import ResultStore
+from umplugin.tables import catalogue
+from umplugin.tables.roster import NOTES, PEOPLE
+
+
+def people_in(results: ResultStore, course: str) -> list[str]:
+    query = "SELECT user FROM pieces WHERE course = ? AND name = ?"
+    return [user for (user,) in results.connection.execute(query, [course, PEOPLE.name])]
+
+
+def courses_with(results: ResultStore, user: str) -> list[str]:
+    # CROSS JOIN fixes the order, so that this is one look-up for each course.
+    query = "SELECT id FROM courses CROSS JOIN pieces ON course = id AND name = ? AND user = ?"
+    return [course for (course,) in results.connection.execute(query, [PEOPLE.name, user])]
+
+
+def remove_people(results: ResultStore, course: str, users: Collection[str]) -> None:
+    """Drop every row that names one of them. Figures of the whole class stay until the next run."""
+    with results.transaction() as connection:
+        info = results.info(course)
+        if not (info and users):
+            return
+        # Notes are free text, and may name anyone.
+        connection.execute(
+            "DELETE FROM pieces WHERE course = ? AND (name = ? OR user IN (SELECT value FROM json_each(?)))",
+            [course, NOTES.name, json.dumps(list(users))],
+        )
+        for table in catalogue().values():
+            if table.people[1:] and table.name in info.columns:
+                others = [info.columns[table.name].index(column) for column in table.people[1:]]
+                _remove_mentions(connection, course, table.name, others, set(users))
+        info.run = uuid4().hex
+        connection.execute("UPDATE courses SET info = ? WHERE id = ?", [dump(vars(info)), course])
+
+
+def _remove_mentions(
+    connection: sqlite3.Connection, course: str, table: str, columns: list[int], users: set[str]
+) -> None:
+    query = "SELECT rowid, rows FROM pieces WHERE course = ? AND name = ?"
+    for rowid, piece in connection.execute(query, [course, table]).fetchall():
+        rows = from_json(piece)
+        kept = [row for row in rows if users.isdisjoint(row[column] for column in columns)]
+        if len(kept) < len(rows):
+            connection.execute("UPDATE pieces SET rows = ? WHERE rowid = ?", [dump(kept), rowid])

@@ -1,0 +1,81 @@
+"""The WSGI application. Every route but /health passes one gate: token, course, role, size and rate."""
+
+from functools import partial
+
+from flask import Flask, Response, g, jsonify, request
+from markupsafe import Markup
+from werkzeug import exceptions
+
+from umplugin.errors import InputError
+from umplugin.phrases import N_, phrase
+from umplugin.settings import Settings
+from umplugin.views.access import Forbidden
+from umplugin.views.language import Language, language
+from umplugin.web import downloads, pages, people
+from umplugin.web.limits import RateLimit
+from umplugin.web.service import Route, Service
+from umplugin.web.tokens import read_claims, strong_secret
+
+
+def create_app(settings: Settings) -> Flask:
+    gate = _Gate(settings)
+    app = Flask(__name__, static_folder=None)
+    app.config.update(MAX_CONTENT_LENGTH=settings.serve.max_body_bytes, PROVIDE_AUTOMATIC_OPTIONS=False)
+    app.url_map.merge_slashes = False
+    app.add_url_rule("/health", "GET /health", lambda: jsonify(status="ok"))
+    for route in (*pages.routes(), *downloads.routes(), *people.routes()):
+        rule = route.path.replace("{", "<").replace("}", ">")
+        app.add_url_rule(
+            rule, f"{route.method} {route.path}", partial(gate.admit, route), methods=[route.method]
+        )
+    app.register_error_handler(exceptions.HTTPException, _http_error)
+    app.register_error_handler(Forbidden, lambda error: _notice(_language().say(error.reason), 403))
+    app.register_error_handler(InputError, lambda error: _notice(str(error), 400))
+    app.after_request(_keep_private)
+    return app
+
+
+class _Gate:
+    def __init__(self, settings: Settings) -> None:
+        self._secret = strong_secret(settings.secret)
+        self._service = Service(settings)
+        self._max_body = settings.serve.max_body_bytes
+        self._limits = {
+            "reads": RateLimit(settings.serve.reads_per_minute),
+            "downloads": RateLimit(settings.serve.downloads_per_minute),
+            "writes": RateLimit(settings.serve.writes_per_minute),
+        }
+
+    def admit(self, route: Route, course: str | None = None, **parts: str) -> Response:
+        claims = read_claims(request.headers.get("Authorization", ""), self._secret)
+        g.lang = claims.lang
+        # A route that names no course takes only a token that names none.
+        if claims.course != course or claims.role not in route.roles:
+            raise Forbidden(phrase("You cannot open this."))
+        if claims.logged_in_as and (route.method != "GET" or claims.role == "privacy"):
+            raise Forbidden(phrase("Nothing can be changed while you are logged in as someone else."))
+        if (request.content_length or 0) > self._max_body:
+            raise exceptions.RequestEntityTooLarge(N_("This is too long to save. Go back and shorten it."))
+        if route.limit and (seconds := self._limits[route.limit].wait(claims.sub)):
+            reason = N_("There have been too many requests. Try again in a minute.")
+            raise exceptions.TooManyRequests(reason, retry_after=seconds)
+        return route.handler(self._service, claims, **parts)
+
+
+def _http_error(error: exceptions.HTTPException) -> Response:
+    response = _notice(_language().gettext(error.description or error.name), error.code or 500)
+    response.headers.update(error.get_headers())
+    return response
+
+
+def _notice(text: str, status: int) -> Response:
+    return Response(Markup('<div class="umplugin"><p>{}</p></div>\n').format(text), status)
+
+
+def _language() -> Language:
+    return language(g.get("lang", "en"))
+
+
+def _keep_private(response: Response) -> Response:
+    response.headers.extend([("Cache-Control", "no-store"), ("X-Content-Type-Options", "nosniff")])
+    return response

@@ -1,0 +1,51 @@
+"""Routes for tables and for a student's model as files."""
+
+from codecs import BOM_UTF8
+from collections.abc import Iterator
+from functools import partial
+
+from flask import Response, request
+from werkzeug.exceptions import BadRequest, NotFound
+from werkzeug.utils import secure_filename
+
+from umplugin.errors import InputError
+from umplugin.views.access import Forbidden
+from umplugin.views.downloads import MODEL_FILES, model_file
+from umplugin.views.export import MEDIA_TYPES, export_table, exported_table
+from umplugin.views.pages import STUDENT_PATH
+from umplugin.web.service import Route, Service
+from umplugin.web.tokens import Claims
+
+
+def routes() -> Iterator[Route]:
+    yield Route("GET", "/courses/{course}/export/{table}", frozenset(["teacher"]), _table, "downloads")
+    for name in MODEL_FILES:
+        path = f"/courses/{{course}}/{STUDENT_PATH}/{name}"
+        yield Route("GET", path, frozenset(["teacher", "student"]), partial(_model, name), "downloads")
+
+
+def _table(service: Service, claims: Claims, table: str) -> Response:
+    format = request.args.get("format", "csv")
+    if format not in MEDIA_TYPES:
+        raise BadRequest(f"The format must be one of {', '.join(MEDIA_TYPES)}.")
+    try:
+        wanted = exported_table(table)
+    except InputError as error:
+        raise NotFound(str(error)) from None
+    with service.view(claims, request.args) as view:
+        # A table that was worked out but is withheld must not pass for an empty one.
+        if wanted.name in view.course.columns and (reason := view.why(wanted)):
+            raise Forbidden(reason)
+        content = export_table(view, wanted, format)
+    mark = BOM_UTF8 if format == "csv" and request.args.get("bom") == "1" else b""
+    return _file(mark + content, f"course-{claims.course}-{wanted.name}.{format}", MEDIA_TYPES[format])
+
+
+def _model(name: str, service: Service, claims: Claims, user: str) -> Response:
+    with service.view(claims, {}, user) as view:
+        return _file(model_file(view, name), f"course-{claims.course}-{user}-{name}", MODEL_FILES[name])
+
+
+def _file(content: bytes, name: str, media_type: str) -> Response:
+    disposition = f'attachment; filename="{secure_filename(name)}"'
+    return Response(content, content_type=media_type, headers={"Content-Disposition": disposition})

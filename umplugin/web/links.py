@@ -1,0 +1,33 @@
+"""Where a served page's links and forms lead."""
+
+from collections.abc import Mapping
+from urllib.parse import quote, urlencode
+
+from umplugin.store import CourseInfo
+from umplugin.views.links import Links
+from umplugin.web.tokens import Claims
+
+
+class ServiceLinks(Links):
+    """Through the block where the token gives Moodle's address, else straight to the service at `root`."""
+
+    def __init__(self, course: CourseInfo, claims: Claims, root: str) -> None:
+        super().__init__(course.id, claims.wwwroot or course.site_url, claims.messaging)
+        self._sesskey = claims.sesskey
+        if claims.wwwroot:
+            self._start = f"{self.site_url}/blocks/umplugin/view.php?course={quote(course.id)}&path="
+        else:
+            self._start = f"{root}/courses/{quote(course.id)}/"
+
+    def to(self, path: str, query: Mapping[str, str]) -> str:
+        if path.startswith("export/"):
+            # Whoever clicks will open it in a spreadsheet, and Excel reads UTF-8 only after the mark.
+            query = {**query, "bom": "1"}
+        joint = "&" if "?" in self._start else "?"
+        return self._start + path + (joint + urlencode(query) if query else "")
+
+    def form(self, name: str) -> str:
+        return self._start + name
+
+    def form_fields(self) -> Mapping[str, str]:
+        return {"sesskey": self._sesskey} if self._sesskey else {}

@@ -1,0 +1,83 @@
+"""Routes for the pages, and for the forms on them."""
+
+from collections.abc import Iterator
+from functools import partial
+from urllib.parse import parse_qsl, quote, unquote
+
+from flask import Response, request
+from werkzeug.exceptions import BadRequest, UnsupportedMediaType
+
+from umplugin.phrases import N_
+from umplugin.views.forms import Rejected, all_forms
+from umplugin.views.pages import DASHBOARD, PAGES, STUDENT_PATH, Page, find_page
+from umplugin.views.render import page_title, render_page
+from umplugin.views.view import Rejection, View, student_path
+from umplugin.web.service import Route, Service
+from umplugin.web.tokens import Claims
+
+FORM_TYPE = "application/x-www-form-urlencoded"
+
+
+def routes() -> Iterator[Route]:
+    yield Route("GET", "/courses/{course}/", frozenset(["teacher", "student"]), _home)
+    for path in dict.fromkeys(page.path for page in PAGES):
+        roles = frozenset(page.role for page in PAGES if page.path == path)
+        yield Route("GET", f"/courses/{{course}}/{path}", roles, partial(_show, path))
+    for name, form in all_forms().items():
+        yield Route(
+            "POST", f"/courses/{{course}}/{name}", frozenset([form.role]), partial(_submit, name), "writes"
+        )
+
+
+def _home(service: Service, claims: Claims) -> Response:
+    return _show(DASHBOARD[0].path if claims.role == "teacher" else STUDENT_PATH, service, claims)
+
+
+def _show(path: str, service: Service, claims: Claims, user: str = "") -> Response:
+    page = find_page(path, claims.role)
+    assert page
+    with service.view(claims, request.args, user) as view:
+        return _rendered(view, page)
+
+
+def _submit(name: str, service: Service, claims: Claims) -> Response:
+    form, fields = all_forms()[name], _fields()
+    page, subject = _page_at(fields.get("back", ""), claims.role)
+    page = page or find_page(form.page, claims.role)
+    assert page
+    if page.path == STUDENT_PATH and claims.role == "teacher":
+        subject = subject or fields.get("user", "")
+        page = page if subject else DASHBOARD[0]
+    with service.view(claims, {"group": fields.get("group", "")}, subject) as view:
+        try:
+            form.submit(view, fields)
+        except Rejected as rejected:
+            view.rejection = Rejection(name, fields, rejected.reason)
+            return _rendered(view, page, 400)
+        location = view.link(student_path(view.subject) if page.path == STUDENT_PATH else page.path)
+        saved = view.language.gettext(N_("Saved."))
+        return Response(status=303, headers={"Location": location, "Umplugin-Message": quote(saved)})
+
+
+def _rendered(view: View, page: Page, status: int = 200) -> Response:
+    return Response(render_page(view, page), status, {"Umplugin-Title": quote(page_title(view, page))})
+
+
+def _page_at(path: str, role: str) -> tuple[Page | None, str]:
+    """The page that a form came from, and the student whom it is about."""
+    folder, _, user = path.partition("/")
+    if user and f"{folder}/{{user}}" == STUDENT_PATH:
+        return find_page(STUDENT_PATH, role), unquote(user)
+    return find_page(path, role), ""
+
+
+def _fields() -> dict[str, str]:
+    """Strictly: Flask would pass a body that it cannot read as an empty form, which can clear answers."""
+    if request.mimetype != FORM_TYPE:
+        raise UnsupportedMediaType(f"Send the form as {FORM_TYPE}.")
+    try:
+        fields = dict(parse_qsl(request.get_data().decode(), keep_blank_values=True, errors="strict"))
+    except UnicodeDecodeError:
+        raise BadRequest("Send the form in UTF-8.") from None
+    fields.pop("sesskey", None)
+    return fields

@@ -1,0 +1,91 @@
+"""The signed token in which Moodle vouches for the viewer."""
+
+from typing import Literal
+from zoneinfo import ZoneInfo
+
+import jwt
+from pydantic import BaseModel, ConfigDict, Field, ValidationError, field_validator
+from werkzeug.datastructures import WWWAuthenticate
+from werkzeug.exceptions import Unauthorized
+
+from umplugin.errors import InputError
+from umplugin.views.viewer import Viewer
+
+ALGORITHM = "HS256"
+# RFC 7518 asks for a key as long as the hash. The count of characters catches "aaaa..." and "abcabc...".
+SECRET_LENGTH = 32
+SECRET_CHARACTERS = 8
+
+
+class Claims(BaseModel):
+    """A claim that is left out grants nothing, except that a teacher of the whole class may configure it."""
+
+    model_config = ConfigDict(frozen=True, coerce_numbers_to_str=True)
+
+    sub: str = Field(min_length=1)
+    # None only in a privacy request about the whole site.
+    course: str | None
+    role: Literal["teacher", "student", "privacy"]
+    groups: frozenset[str] | None = frozenset()
+    lang: str = "en"
+    grades: bool = False
+    logged_in_as: bool = False
+    configure: bool = True
+    openable: frozenset[str] | None = None
+    timezone: str = ""
+    messaging: bool = True
+    wwwroot: str = Field("", pattern="^(https?://.+)?$")
+    sesskey: str = ""
+
+    @field_validator("timezone")
+    @classmethod
+    def _known_zone(cls, zone: str) -> str:
+        """PHP may know a zone that this machine does not; the course's own then serves."""
+        try:
+            return zone and ZoneInfo(zone).key
+        except (KeyError, ValueError, OSError):
+            return ""
+
+    def viewer(self) -> Viewer:
+        assert self.role != "privacy"
+        return Viewer(
+            user=self.sub,
+            role=self.role,
+            groups=self.groups,
+            grades=self.grades,
+            configure=self.configure,
+            logged_in_as=self.logged_in_as,
+            lang=self.lang,
+            timezone=self.timezone,
+            openable=self.openable,
+        )
+
+
+def strong_secret(secret: str) -> str:
+    """Without the spaces that pasting adds, which the block drops too."""
+    secret = secret.strip()
+    if len(secret) < SECRET_LENGTH or len(set(secret)) < SECRET_CHARACTERS:
+        cause = "The secret is too easy to guess" if secret else "The service has no secret"
+        raise InputError(
+            f"{cause}. Set UMPLUGIN_SECRET to at least {SECRET_LENGTH} random characters, "
+            "such as the output of `openssl rand -hex 32`."
+        )
+    return secret
+
+
+def read_claims(authorization: str, secret: str) -> Claims:
+    scheme, _, token = authorization.partition(" ")
+    if scheme.lower() != "bearer":
+        raise _refusal("There is no token. Send the header Authorization: Bearer TOKEN.")
+    try:
+        return Claims.model_validate(jwt.decode(token, secret, [ALGORITHM], {"require": ["exp"]}))
+    except jwt.ExpiredSignatureError:
+        raise _refusal("The token has expired. Check that Moodle's clock and this one agree.") from None
+    except jwt.InvalidTokenError:
+        raise _refusal("The token is not valid. Check that Moodle has this service's secret.") from None
+    except ValidationError as error:
+        raise _refusal(f"The token's claim {error.errors()[0]['loc'][0]} is missing or not valid.") from None
+
+
+def _refusal(reason: str) -> Unauthorized:
+    return Unauthorized(reason, www_authenticate=WWWAuthenticate("Bearer"))
