@@ -11,7 +11,7 @@ from waitress import create_server
 from umplugin.errors import InputError
 from umplugin.settings.serve import ServeSettings
 
-# Waitress hangs up on a body beyond its own limit. Up to there, the sender gets the application's explanation.
+# Waitress hangs up on a body beyond its own limit. Up to there, the sender gets an explanation.
 HANG_UP_FACTOR = 64
 
 
@@ -34,7 +34,8 @@ def serve(app: WSGIApplication, settings: ServeSettings, announce: Callable[[str
     except (OSError, ValueError) as error:
         cause = getattr(error, "strerror", None) or str(error).rstrip(".")
         raise InputError(
-            f"Cannot listen on {settings.host}, port {settings.port}: {cause}. Choose another --port or serve.host."
+            f"Cannot listen on {settings.host}, port {settings.port}: {cause}. "
+            "Choose another --port or serve.host."
         ) from None
     # A name with several addresses gives a server with several sockets.
     port = server.effective_listen[0][1] if hasattr(server, "effective_listen") else server.effective_port
