@@ -1,1 +1,1 @@
-"""The language of expected paths (after Donnellan and Pahl), in plain Python so that any layer can check one."""
+"""The language of expected paths (after Donnellan and Pahl), in plain Python so that settings can use it."""

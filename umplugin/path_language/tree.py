@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from typing import Literal, TypeAlias
 
@@ -92,6 +92,21 @@ def quote(name: str) -> str:
     if re.fullmatch(BARE_NAME, name) and "*" not in name:
         return name
     return '"' + re.sub(r'["*\\]', r"\\\g<0>", name) + '"'
+
+
+def written(node: Node, name: Callable[[Atom], str]) -> str:
+    """The expression, with each atom as `name` gives it."""
+    if isinstance(node, Atom):
+        return name(node)
+    if node.operator == "[]":
+        return f"[{written(node.parts[0], name)}]"
+    parts = [
+        f"({written(part, name)})"
+        if isinstance(part, Group) and part.operator in JOINS
+        else written(part, name)
+        for part in node.parts
+    ]
+    return f"{parts[0]}+" if node.operator == "+" else f" {node.operator} ".join(parts)
 
 
 def folded(name: str) -> str:

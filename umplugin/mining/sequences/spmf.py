@@ -66,12 +66,12 @@ def _parse(text: Ints) -> tuple[Ints, Ints, int, int]:
     in_step = in_sequence = False
     while at < len(text) and not fault:
         byte = text[np.uint64(at)]
-        if byte == _NEWLINE or byte == _RETURN:
+        if byte in (_NEWLINE, _RETURN):
             fault = _UNFINISHED * in_sequence
             at += not fault
-        elif byte == _SPACE or byte == _TAB:
+        elif byte in (_SPACE, _TAB):
             at += 1
-        elif not in_sequence and (byte == _HASH or byte == _PERCENT or byte == _AT):
+        elif not in_sequence and (byte in (_HASH, _PERCENT, _AT)):
             while text[at] != _NEWLINE and text[at] != _RETURN:
                 at += 1
         else:

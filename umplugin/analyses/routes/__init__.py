@@ -1,0 +1,1 @@
+"""The parts of the `patterns` and `paths` analyses."""

@@ -1,0 +1,65 @@
+"""How many of the students who can open each piece of material have done so."""
+
+import numpy as np
+import pandas as pd
+from numpy.typing import NDArray
+
+from umplugin.analyses.routes.stops import item_stops
+from umplugin.analyses.study import Study
+from umplugin.course import Course
+from umplugin.tables import Results
+from umplugin.tables.routes import MATERIAL, MATERIAL_ITEMS, STUDENT_MATERIAL
+
+
+def material_tables(study: Study) -> Results:
+    course, visits = study.course, study.visits
+    stops, items = item_stops(course), course.items
+    opened = np.zeros((len(course.students), len(items) + 1), np.bool_)  # the last column is "no item"
+    opened[visits.student, visits.item] = True
+    for chapter in np.flatnonzero(stops.parent >= 0):
+        opened[:, stops.parent[chapter]] |= opened[:, chapter]
+    opened = opened[:, :-1]
+    barred = _barred(course) & ~opened
+    kinds = {"", *study.settings.patterns.material_kinds}
+    offered = [kind in kinds for kind in items["kind"].tolist()] & (items["open_to"] != "none").to_numpy()
+    rows = np.flatnonzero(offered & _reached(study, opened.sum(axis=0)) & ~barred.all(axis=0))
+    opened, barred = opened[:, rows], barred[:, rows]
+    openers, students = opened.sum(axis=0), (~barred).sum(axis=0)
+    named = {"item": [stops.ids[row] for row in rows], "name": [stops.labels[row] for row in rows]}
+    shares = pd.DataFrame(named | {"opened": openers, "students": students, "share": openers / students})
+    return {
+        MATERIAL: shares.take(np.argsort(openers / students, kind="stable")),
+        MATERIAL_ITEMS: pd.DataFrame(
+            named | {"parent": items["parent"].array[rows], "url": [stops.urls[row] for row in rows]}
+        ),
+        STUDENT_MATERIAL: pd.DataFrame(
+            {
+                "user": course.students,
+                "opened": [row.nonzero()[0].tolist() for row in opened],
+                "barred": [row.nonzero()[0].tolist() for row in barred],
+            }
+        ),
+    }
+
+
+def _barred(course: Course) -> NDArray[np.bool_]:
+    """By student and item."""
+    barred = np.tile((course.items["open_to"] == "some").to_numpy(), (len(course.students), 1))
+    student = course.students.get_indexer(pd.Index(course.access["user"]))
+    item = pd.Index(course.items["item"]).get_indexer(pd.Index(course.access["item"]))
+    known = (student >= 0) & (item >= 0)
+    barred[student[known], item[known]] = False
+    return barred
+
+
+def _reached(study: Study, openers: NDArray[np.int64]) -> NDArray[np.bool_]:
+    """Whether the class has come to each item, so that next month's reading is not called neglected."""
+    course = study.course
+    if course.sections.empty:
+        # A log alone cannot tell an item that is hidden from one that nobody wants.
+        return openers > 0
+    place = pd.Index(course.sections["section"]).get_indexer(pd.Index(course.items["section"]))
+    popular = openers >= study.settings.patterns.reached_share * len(course.students)
+    begun = course.sections["start"].to_numpy() <= study.visits.time.max()
+    offered = course.items["listed"].to_numpy() | (course.items["kind"] == "chapter").to_numpy()
+    return offered & (place >= 0) & (place <= place[popular].max(initial=-1)) & begun[place]

@@ -1,0 +1,136 @@
+"""Patterns, routes and expected paths. Sequences are made of stops: activities, or kinds of action."""
+
+from umplugin.tables.table import Audience, Table
+
+# Typed entries of this kind have a path's name for their key, and its expression for their value.
+PATH_ENTRY = "path"
+
+PATTERNS = Table(
+    "patterns",
+    "patterns",
+    ("pattern", "students", "support", "length"),
+    "Frequent sequences that no other frequent one contains, with the students who have each in a session.",
+)
+PATTERN_LIMITS = Table(
+    "pattern_limits",
+    "patterns",
+    ("min_students", "min_support", "max_length", "patterns"),
+    "The minimum support and the length limit that the patterns were mined with.",
+)
+ROUTES = Table(
+    "routes",
+    "patterns",
+    ("route", "stops"),
+    "The varied routes that a teacher is shown.",
+    audience=Audience.ANY_TEACHER,
+    exported=False,
+)
+ROUTE_STUDENTS = Table(
+    "route_students",
+    "patterns",
+    ("user", "route", "pattern"),
+    "Who takes each of the routes that a teacher is shown.",
+    people=("user",),
+)
+TRANSITIONS = Table(
+    "transitions",
+    "patterns",
+    ("source", "target", "count", "students"),
+    "The commonest moves from one activity straight to the next.",
+)
+STUDENT_TRANSITIONS = Table(
+    "student_transitions",
+    "patterns",
+    ("user", "sources", "targets", "counts"),
+    "Each student's share of the commonest transitions, as lists of stops and counts.",
+    people=("user",),
+    exported=False,
+)
+MATERIAL = Table(
+    "material",
+    "patterns",
+    ("item", "name", "opened", "students", "share"),
+    "Of the students who can open each piece of material, how many have.",
+)
+MATERIAL_ITEMS = Table(
+    "material_items",
+    "patterns",
+    ("item", "name", "parent", "url"),
+    "The material in the sections that the class has reached.",
+    audience=Audience.ANY_TEACHER,
+    exported=False,
+)
+STUDENT_MATERIAL = Table(
+    "student_material",
+    "patterns",
+    ("user", "opened", "barred"),
+    "The rows of material_items that each student has opened, and those that they cannot open.",
+    people=("user",),
+    exported=False,
+)
+STOPS = Table(
+    "stops",
+    "paths",
+    ("id", "name", "label", "url"),
+    "The stops. Other tables know each by its row; labels tell apart those that share a name.",
+    audience=Audience.ANY_TEACHER,
+    exported=False,
+)
+PATHS = Table(
+    "paths",
+    "paths",
+    (
+        "name",
+        "strict_students",
+        "weak_students",
+        "pattern_support",
+        "strict_pattern_support",
+        "eventual_students",
+        "origin",
+        "expression",
+        "problems",
+    ),
+    "Each expected path: who follows it without a break, with detours, or over several sessions.",
+)
+PATH_STEPS = Table(
+    "path_steps",
+    "paths",
+    ("name", "origin", "expression", "steps", "problems"),
+    "Each expected path with the steps of its funnel.",
+    audience=Audience.ANY_TEACHER,
+    exported=False,
+)
+FUNNELS = Table(
+    "funnels",
+    "paths",
+    ("name", "step", "activity", "strict_students", "weak_students", "eventual_students", "left", "went"),
+    "Who completes each step of each path, how many leave just before it, and where most of those go.",
+)
+PATH_STUDENTS = Table(
+    "path_students",
+    "paths",
+    ("user", "name", "steps", "strict_steps", "weak_steps", "eventual_steps", "went"),
+    "How many steps of each path each student completes, and what they opened instead of the next.",
+    people=("user",),
+)
+UNEXPLAINED = Table(
+    "unexplained",
+    "paths",
+    PATTERNS.columns,
+    "The patterns that no expected path explains.",
+)
+STRAY_ROUTES = Table(
+    "stray_routes",
+    "paths",
+    ROUTES.columns,
+    "Varied routes that no expected path explains.",
+    audience=Audience.ANY_TEACHER,
+    exported=False,
+)
+STRAY_ROUTE_STUDENTS = Table(
+    "stray_route_students",
+    "paths",
+    ROUTE_STUDENTS.columns,
+    "Who takes each of the routes that no expected path explains.",
+    people=("user",),
+)
