@@ -83,7 +83,7 @@ class FileSettings(Section):
         0.9,
         gt=0,
         le=1,
-        description="Share of a log's activity after which being unenrolled is the course's end, not leaving.",
+        description="Share of a log's activity after which being unenrolled does not mean leaving.",
     )
 
     url_keys: Words = Field(

@@ -16,6 +16,7 @@ from umplugin.sources.files.overlap import merge_events
 from umplugin.sources.files.part import Part, Reading
 from umplugin.sources.files.threads import logged_posts, merge_posts, place_in_forums
 
+_NAMELESS = "by nobody whom the file names"
 # What makes a row of each frame the same row in another file.
 _KEYS = {"items": ["item"], "groups": ["group"], "sections": ["section"], "grades": ["user", "name"]}
 
@@ -23,6 +24,7 @@ _KEYS = {"items": ["item"], "groups": ["group"], "sections": ["section"], "grade
 def combine(parts: Sequence[Part], reading: Reading, timezone: str, notes: Sequence[Phrase] = ()) -> Course:
     # A file that describes the course itself has the first word.
     parts = sorted(parts, key=lambda part: ("sections" not in part.frames, not part.has_ids))
+    parts = _one_kind_of_person(parts)
     logs = [part for part in parts if "events" in part.frames]
     exports = [part for part in parts if "posts" in part.frames]
     if not logs and not exports:
@@ -53,6 +55,12 @@ def combine(parts: Sequence[Part], reading: Reading, timezone: str, notes: Seque
             )
         if moodle_log and "submissions" not in frames:
             frames["submissions"] = events[where(events["action"], {"submit", "submit_quiz"}.__contains__)]
+    if reading.as_of is None and "grades" in frames:
+        # Final grades come after the last event, which is otherwise where the course is cut.
+        last = max(
+            frames[name]["time"].to_numpy().max(initial=0) for name in ("events", "posts") if name in frames
+        )
+        frames["grades"]["time"] = frames["grades"]["time"].clip(upper=last)
     if "posts" in frames:
         frames["posts"] = frames["posts"][~frames["posts"]["withheld"]]
     course = build_course(
@@ -64,8 +72,27 @@ def combine(parts: Sequence[Part], reading: Reading, timezone: str, notes: Seque
     return course
 
 
+def _one_kind_of_person(parts: Sequence[Part]) -> list[Part]:
+    """Beside a log that names its users, visitors would be the same people over again."""
+    if not any(part.people and "events" in part.frames and not part.course.get("visitors") for part in parts):
+        return list(parts)
+    return [
+        Part(
+            part.file,
+            dropped=part.dropped + Counter({_NAMELESS: len(part.frames["events"])}),
+            notes=part.notes,
+        )
+        if part.course.get("visitors")
+        else part
+        for part in parts
+    ]
+
+
 def _stacked(name: str, parts: Sequence[Part]) -> pd.DataFrame:
     frames = [part.frames[name] for part in parts if name in part.frames]
+    if name in ("groups", "members") and "groupings" in parts[0].frames:
+        # A backup's groups have ids; a participants download would add them again by name.
+        frames = frames[:1]
     filled = [{**COLUMNS[name], **{column: frame[column] for column in frame}} for frame in frames]
     stacked = pd.concat([frame.assign(**values) for frame, values in zip(frames, filled, strict=True)])
     return stacked.drop_duplicates(_KEYS.get(name), ignore_index=True)
@@ -93,7 +120,7 @@ def _own_events(logs: Sequence[Part], dropped: Counter[str]) -> pd.DataFrame:
     events = merge_events(logs)
     dropped["also in another file"] += sum(len(part.frames["events"]) for part in logs) - len(events)
     reasons = events["dropped"].array
-    labels = [*reasons.categories, "no known user", "before the course was reset"]  # type: ignore[attr-defined]
+    labels = [*reasons.categories, _NAMELESS, "before the course was reset"]  # type: ignore[attr-defined]
     codes = reasons.codes.astype(np.int16)  # type: ignore[attr-defined]
     codes[(reasons == "") & (events["user"] == "").to_numpy()] = len(labels) - 2
     codes[events["time"].to_numpy() < max(part.reset for part in logs)] = len(labels) - 1

@@ -15,7 +15,8 @@ _CLOCK = re.compile(
     r"(?P<minute>0)(?:(?:[:.]|[分분] ?)(?P<second>0)(?:[.,]0)?)?"
 )
 _AFTER = re.compile(
-    r" ?(?:uhr|h|hs|hrs|[分秒분초])?\.? ?(?P<utc>z|utc|gmt)? ?(?:(?P<sign>[+-])(?P<hours>0)(?::(?P<minutes>0))?)?\]?"
+    r" ?(?:uhr|h|hs|hrs|[分秒분초])?\.? ?(?P<utc>z|utc|gmt)? ?"
+    r"(?:(?P<sign>[+-])(?P<hours>0)(?::(?P<minutes>0))?)?\]?"
 )
 _MORNING = re.compile(r"(?<![a-z])a\.? ?m\b\.?|午前|上午|오전|ص$")
 _AFTERNOON = re.compile(r"(?<![a-z])p\.? ?m\b\.?|午後|下午|오후|م$")

@@ -74,13 +74,26 @@ def read_dump(sheet: Sheet, reading: Reading) -> list[Part]:
         if {"eventname", "userid"} <= set(columns):
             if "timecreated" not in columns:
                 raise InputError(f"{sheet.name} is a dump of the log with no column timecreated. Add it.")
-            return _read(sheet.below(row), columns, "timecreated", reading)
+            return _read(sheet.below(row), columns, reading)
         if {"time", "userid", "module", "action"} <= set(columns):
-            return _read(sheet.below(row), columns, "time", reading)
+            return _read(sheet.below(row), columns, reading)
     return []
 
 
-def _read(sheet: Sheet, columns: Mapping[str, int], time: str, reading: Reading) -> list[Part]:
+def _read(sheet: Sheet, columns: Mapping[str, int], reading: Reading) -> list[Part]:
+    rows = table_rows(sheet, columns, reading)
+    courses = dict(list(rows.groupby("course")))
+    if reading.course and reading.course.isdecimal() and int(reading.course) in courses:
+        wanted = [int(reading.course)]
+    else:
+        # Course 0 is no course, and course 1 is the site's front page.
+        wanted = sorted(set(rows["course"].unique().tolist()) - {0, 1}) or [rows["course"].max()]
+    return [_course(sheet.name, id, courses[id], reading) for id in wanted]
+
+
+def table_rows(sheet: Sheet, columns: Mapping[str, int], reading: Reading) -> pd.DataFrame:
+    """Either table's rows as `log_part` takes them, each with its course."""
+    time = "timecreated" if "eventname" in columns else "time"
     times = read_times(sheet.cells(columns[time]), sheet.name, reading)
     faults: dict[str, tuple[Mask, int | None]] = {
         "no readable time": (times.bad, columns[time]),
@@ -100,7 +113,7 @@ def _read(sheet: Sheet, columns: Mapping[str, int], time: str, reading: Reading)
         return np.array(values)[cells.codes]
 
     if "eventname" in columns:
-        event = relabel(sheet.text(columns["eventname"]), event_key)
+        event = relabel(sheet.text(columns["eventname"]), _event_key)
         level = (
             number("contextlevel") == _MODULE_LEVEL
             if "contextlevel" in columns
@@ -109,7 +122,7 @@ def _read(sheet: Sheet, columns: Mapping[str, int], time: str, reading: Reading)
         module, object, course = number("contextinstanceid") * level, number("objectid"), number("courseid")
     else:
         codes, pairs = combinations(sheet.text(columns["module"]), sheet.text(columns["action"]))
-        event = labelled(codes, [legacy_event(*pair) for pair in pairs])
+        event = labelled(codes, [_legacy_event(*pair) for pair in pairs])
         module, object, course = number("cmid"), number("info"), number("course")
     user = from_numbers(number("userid"))
     reasons = {
@@ -119,19 +132,12 @@ def _read(sheet: Sheet, columns: Mapping[str, int], time: str, reading: Reading)
         GUEST: user == GUEST_ID,
     }
     rows = pd.DataFrame(
-        {"time": times.seconds, "user": user, "event": event, "object": object}
+        {"time": times.seconds, "user": user, "event": event, "object": object, "course": course}
         | {"related": from_numbers(number("relateduserid")), "item": from_numbers(module)}
         | {"dropped": first_reason(len(sheet), reasons)}
     )
-    # Course 0 is no course, and course 1 is the site's front page.
-    wanted = good & (course > 1 if (course > 1).any() else True)
-    if reading.course and reading.course.isdecimal() and (course == int(reading.course)).any():
-        wanted = good & (course == int(reading.course))
     order = np.lexsort((number("id"), times.seconds))
-    order = order[wanted[order]]
-    return [
-        _course(sheet.name, int(str(id)), own, reading) for id, own in rows.iloc[order].groupby(course[order])
-    ]
+    return rows.iloc[order[good[order]]]
 
 
 def _course(file: str, id: int, rows: pd.DataFrame, reading: Reading) -> Part:
@@ -149,11 +155,11 @@ def _course(file: str, id: int, rows: pd.DataFrame, reading: Reading) -> Part:
     return part
 
 
-def event_key(event_class: str) -> str:
+def _event_key(event_class: str) -> str:
     r"""`\mod_forum\event\post_created` as "mod_forum/post_created". Some dumps double the backslashes."""
     return re.sub(r"\\+event\\+", "/", event_class.lstrip("\\"))
 
 
-def legacy_event(module: str, action: str) -> str:
+def _legacy_event(module: str, action: str) -> str:
     matching = (event for entry, event in _LEGACY_EVENTS.items() if re.fullmatch(entry, f"{module} {action}"))
     return next(matching, "").replace("*", module)

@@ -8,12 +8,13 @@ import pandas as pd
 
 from umplugin.sources.files.labels import Mask, combinations, from_numbers, labelled, relabel, where
 from umplugin.sources.files.part import Part, Person, Reading
+from umplugin.sources.moodle.log_rows import NO_USER, REASONS
+from umplugin.sources.moodle.outline import HOME
 from umplugin.sources.moodle_events import action_of, is_echo
 
-HOME = "course"
 GUEST_ID = "1"
 # Why rows are left out.
-ANONYMOUS, LOGGED_IN_AS, AUTOMATIC, GUEST = "anonymous", "logged in as", "cli or restore", "guest"
+ANONYMOUS, LOGGED_IN_AS, AUTOMATIC, GUEST = (REASONS[code] for code in (-1, -2, -3, NO_USER))
 
 # Students' visits also log "grade item updated", "group created" and the like, so those are no sign.
 _STAFF_ONLY = {
@@ -27,7 +28,7 @@ _STAFF_ONLY = {
     "moderated a forum": "mod_forum/discussion_moved mod_forum/discussion_pinned",
 }
 _ON_OTHERS = {
-    "managed people": "core/role_assigned core/role_unassigned core/user_enrolment_* core/user_loggedinas",
+    "managed people": "core/role_assigned core/role_unassigned core/user_enrolment_*",
     "read others' attempts": "mod_quiz/attempt_reviewed",
     "acted on many people": "*/acted_on_others",
     "graded others": "core/user_graded",
@@ -114,6 +115,9 @@ def _people(rows: pd.DataFrame, kept: Mask, reading: Reading) -> dict[str, Perso
             sign = sign or sign_on_others
         if user and sign:
             people[user].staff_sign = min(people[user].staff_sign or sign, sign)
+    for user in rows["user"][where(rows["event"], "core/user_loggedinas".__eq__)].unique():
+        if user in people:
+            people[user].staff_sign = people[user].staff_sign or "logged in as someone else"
     _follow_enrolments(people, rows, kept, reading)
     return people
 

@@ -20,8 +20,8 @@ _SAMPLE = 500
 def merge_events(parts: Sequence[Part]) -> pd.DataFrame:
     """An event that one file has n times and another m times is kept max(n, m) times."""
     logs = [(part.file, _complete(part.frames["events"])) for part in parts]
-    # Where two files hold an event, the one with seconds, and then the longer one, supplies it.
-    logs.sort(key=lambda log: (_unit(log[1]), -len(log[1])))
+    # Where two files hold an event, the one with seconds supplies it, else the first.
+    logs.sort(key=lambda log: _unit(log[1]))
     kept = []
     for number, (file, events) in enumerate(logs):
         new = np.ones(len(events), bool)

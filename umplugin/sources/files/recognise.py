@@ -10,10 +10,12 @@ from umplugin.errors import InputError
 from umplugin.phrases import phrase
 from umplugin.sources.files import formats
 from umplugin.sources.files.access_log import is_access_log, read_access_log
+from umplugin.sources.files.backup import read_backup
+from umplugin.sources.files.backup.archive import check_zip, tar_members, zip_members
 from umplugin.sources.files.dumps import read_dump
 from umplugin.sources.files.forum_export import read_forum_export
 from umplugin.sources.files.logs import read_logs
-from umplugin.sources.files.opening import check_size, encoding_of, opened, read_all
+from umplugin.sources.files.opening import encoding_of, opened, read_all
 from umplugin.sources.files.part import Part, Reading
 from umplugin.sources.files.plain import describe, read_plain
 from umplugin.sources.files.rosters import read_roster
@@ -36,6 +38,8 @@ def read_file(path: Path, reading: Reading) -> list[Part]:
         stream.seek(0)
         if not magic.strip(b"\xef\xbb\xbf \r\n"):
             raise Unrecognised(f"{path} is empty.")
+        if magic[257:262] == b"ustar":
+            return [read_backup(str(path), tar_members(path, stream, reading.settings.files), reading)]
         if magic.startswith(b"PK\x03\x04"):
             return _read_zip(path, stream, reading)
         data = read_all(path, stream, reading.settings.files)
@@ -47,9 +51,9 @@ def read_file(path: Path, reading: Reading) -> list[Part]:
 def _read_zip(path: Path, stream: IO[bytes], reading: Reading) -> list[Part]:
     archive = zipfile.ZipFile(stream)
     names = archive.namelist()
-    check_size(
-        path, sum(member.file_size for member in archive.infolist()), reading.settings.files, len(names)
-    )
+    check_zip(path, archive, reading.settings.files)
+    if "moodle_backup.xml" in names:
+        return [read_backup(str(path), zip_members(archive), reading)]
     if not any(name == "content.xml" or name.startswith("xl/") for name in names):
         raise Unrecognised(f"{path} is an archive, but neither a spreadsheet nor a Moodle backup.")
     stream.seek(0)
