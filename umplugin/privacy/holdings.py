@@ -1,14 +1,17 @@
 """All that the store holds about a person, whether or not a page would show it to them."""
 
+import json
 import sys
 from datetime import UTC, datetime
 from typing import Any
 
 import pyarrow.compute as pc
 
+from umplugin.course import COLUMNS
 from umplugin.entries import Entry
 from umplugin.privacy.erase import log_mirror
 from umplugin.privacy.erasures import ALL, Erasure
+from umplugin.sources.packed import unpack
 from umplugin.store import Store
 from umplugin.store.people import courses_with, people_in
 from umplugin.tables import Row, Table, catalogue
@@ -46,6 +49,7 @@ def held_about(store: Store, user: str, course: str) -> dict[str, Any]:
     held = {
         "results": _results(store, user, course),
         "typed": [_plain_entry(entry, user) for entry in _entries(store, user, course=course)],
+        "imported": _imported(store, user, course),
         "log": _log(store, user, course),
     }
     return {part: content for part, content in held.items() if content}
@@ -93,6 +97,19 @@ def _plain_entry(entry: Entry, user: str) -> dict[str, Any]:
     }
 
 
+def _imported(store: Store, user: str, course: str) -> dict[str, list[Row]]:
+    packed = store.results.input(course)
+    if not packed:
+        return {}
+    imported = unpack(packed)
+    frames = {name: getattr(imported, name) for name, columns in COLUMNS.items() if "user" in columns}
+    own = {
+        name: json.loads(frame[frame["user"] == user].to_json(orient="records"))
+        for name, frame in frames.items()
+    }
+    return {name: list(map(_dated, rows)) for name, rows in own.items() if rows}
+
+
 def _log(store: Store, user: str, course: str) -> list[Row]:
     mirror = log_mirror(store)
     if not user.isdecimal() or course not in mirror.courses():
@@ -101,11 +118,15 @@ def _log(store: Store, user: str, course: str) -> list[Row]:
     own = log.filter(pc.equal(log["actor"].cast("string"), user)).select(
         ["time", "event", "activity", "chapter"]
     )
-    return [row | {"time": _iso(row["time"])} for row in own.to_pylist()]
+    return list(map(_dated, own.to_pylist()))
 
 
-def _iso(time: int) -> str:
-    return datetime.fromtimestamp(time, UTC).isoformat()
+def _dated(row: Row) -> Row:
+    return row | {column: _iso(row[column]) for column in ("time", "enrolled") if column in row}
+
+
+def _iso(time: int) -> str | None:
+    return datetime.fromtimestamp(time, UTC).isoformat() if time else None
 
 
 def _natural(id: str) -> tuple[int, str]:
