@@ -8,6 +8,8 @@ from umplugin.store.typed import TypedStore
 
 __all__ = ["CourseInfo", "Snapshot", "Store"]
 
+TYPED_FILE = "typed.sqlite"
+
 
 class Store:
     """Safe to share between threads. Each process opens its own."""
@@ -17,9 +19,9 @@ class Store:
         if not (create or self.exists(folder)):
             raise InputError(f"There is no store in {folder}. Run `umplugin run` first, or give --store.")
         folder.mkdir(mode=0o700, parents=True, exist_ok=True)
-        self.typed = TypedStore(folder / "typed.sqlite")
+        self.typed = TypedStore(folder / TYPED_FILE)
         self.results = ResultStore(folder / "results.sqlite")
 
     @staticmethod
     def exists(folder: Path) -> bool:
-        return (folder / "typed.sqlite").exists()
+        return (folder / TYPED_FILE).exists()

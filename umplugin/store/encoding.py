@@ -1,13 +1,14 @@
 """Result frames as JSON, one piece for each table and person, so that a page fetches only what it shows."""
 
 from collections import defaultdict
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from typing import Any
 
 from pydantic_core import from_json, to_json
 
 from umplugin.phrases import Phrase
-from umplugin.tables import Results, Row
+from umplugin.tables import Results, Row, Table
 
 
 @dataclass
@@ -17,6 +18,18 @@ class Encoded:
     columns: dict[str, list[str]] = field(default_factory=dict)
     unavailable: dict[str, Phrase] = field(default_factory=dict)
     pieces: list[tuple[str, str, bytes]] = field(default_factory=list)
+    # The packed Course, for `evaluate`.
+    input: bytes | None = None
+
+    def rows(self, table: Table) -> list[Row]:
+        """As the store will give them."""
+        pieces = (piece for name, _, piece in self.pieces if name == table.name)
+        return rows_of(table, self.columns.get(table.name, []), pieces)
+
+    def extend(self, other: "Encoded") -> None:
+        self.columns |= other.columns
+        self.unavailable |= other.unavailable
+        self.pieces += other.pieces
 
 
 def encode(results: Results) -> Encoded:
@@ -43,6 +56,13 @@ def encode(results: Results) -> Encoded:
 
 def decode(columns: list[str], piece: bytes) -> list[Row]:
     return [dict(zip(columns, row, strict=True)) for row in from_json(piece)]
+
+
+def rows_of(table: Table, columns: list[str], pieces: Iterable[bytes]) -> list[Row]:
+    rows = [row for piece in pieces for row in decode(columns, piece)]
+    if table.order:
+        rows.sort(key=lambda row: [(row[name] is None, row[name]) for name in table.order])
+    return rows
 
 
 def dump(value: Any) -> bytes:

@@ -5,7 +5,7 @@ import sqlite3
 import time
 from collections.abc import Collection, Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
 from uuid import uuid4
@@ -15,10 +15,11 @@ from pydantic_core import from_json
 from umplugin.errors import InputError
 from umplugin.phrases import Phrase, phrase
 from umplugin.store.database import Database
-from umplugin.store.encoding import Encoded, decode, dump
+from umplugin.store.encoding import Encoded, dump, rows_of
+from umplugin.store.progress import Progress
 from umplugin.tables import Row, Table
 
-FORMAT = 1
+FORMAT = 2
 _SCHEMA = f"""
 BEGIN IMMEDIATE;
 CREATE TABLE IF NOT EXISTS facts (key TEXT PRIMARY KEY, value TEXT NOT NULL);
@@ -27,6 +28,8 @@ CREATE TABLE IF NOT EXISTS pieces (
     course TEXT NOT NULL, name TEXT NOT NULL, user TEXT NOT NULL, rows BLOB NOT NULL,
     UNIQUE (course, name, user)
 );
+CREATE TABLE IF NOT EXISTS progress (course TEXT PRIMARY KEY, state BLOB NOT NULL);
+CREATE TABLE IF NOT EXISTS inputs (course TEXT PRIMARY KEY, packed BLOB NOT NULL);
 PRAGMA user_version = {FORMAT};
 COMMIT;
 """
@@ -72,10 +75,7 @@ class Snapshot:
             query += " AND user IN (SELECT value FROM json_each(?))"
             values.append(json.dumps(list(users)))
         pieces = self.connection.execute(query + " ORDER BY rowid", values)
-        rows = [row for (piece,) in pieces for row in decode(self.info.columns[table.name], piece)]
-        if table.order:
-            rows.sort(key=lambda row: [(row[name] is None, row[name]) for name in table.order])
-        return rows
+        return rows_of(table, self.info.columns.get(table.name, []), (piece for (piece,) in pieces))
 
 
 class ResultStore(Database):
@@ -86,6 +86,8 @@ class ResultStore(Database):
             raise self.newer_version()
         if version < FORMAT:
             self.connection.executescript(_SCHEMA)
+        # A power cut may undo the last courses written, which the next run then does again.
+        self.connection.execute("PRAGMA synchronous = NORMAL")
 
     def course_ids(self) -> list[str]:
         return [id for (id,) in self.connection.execute("SELECT id FROM courses ORDER BY length(id), id")]
@@ -112,11 +114,19 @@ class ResultStore(Database):
             info = self.info(course)
             yield Snapshot(info, connection) if info else None
 
-    def write(self, info: CourseInfo, encoded: Encoded, keep_others: bool = False) -> None:
-        """Replace a course's results in one transaction: all of them, or only the tables given."""
+    def write(
+        self, info: CourseInfo, encoded: Encoded, keep_others: bool = False, progress: Progress | None = None
+    ) -> None:
+        """Replace a course's results in one transaction: all of them, or only the tables given.
+
+        Nothing is written if `info` was read from the store and the results have changed since.
+        """
         with self.transaction() as connection:
+            old = self.info(info.id)
+            if info.run and not (old and old.run == info.run):
+                return
             columns, unavailable = dict(encoded.columns), dict(encoded.unavailable)
-            if keep_others and (old := self.info(info.id)):
+            if keep_others and old:
                 given = {*columns, *unavailable}
                 columns |= {name: value for name, value in old.columns.items() if name not in given}
                 unavailable |= {name: why for name, why in old.unavailable.items() if name not in given}
@@ -125,6 +135,9 @@ class ResultStore(Database):
                 )
             else:
                 connection.execute("DELETE FROM pieces WHERE course = ?", [info.id])
+                self.set_input(info.id, encoded.input)
+            if progress:
+                self.set_progress(info.id, progress)
             connection.executemany(
                 "INSERT INTO pieces VALUES (?, ?, ?, ?)", ((info.id, *piece) for piece in encoded.pieces)
             )
@@ -134,8 +147,41 @@ class ResultStore(Database):
 
     def delete(self, course: str) -> None:
         with self.transaction() as connection:
-            connection.execute("DELETE FROM pieces WHERE course = ?", [course])
+            for table in ("pieces", "progress", "inputs"):
+                connection.execute(f"DELETE FROM {table} WHERE course = ?", [course])
             connection.execute("DELETE FROM courses WHERE id = ?", [course])
+
+    def progress(self) -> dict[str, Progress]:
+        """For each course that a run has tried, with or without results."""
+        found = self.connection.execute("SELECT course, state FROM progress ORDER BY length(course), course")
+        return {course: Progress(**from_json(state)) for course, state in found}
+
+    def progress_of(self, course: str) -> Progress:
+        found = self.connection.execute("SELECT state FROM progress WHERE course = ?", [course]).fetchone()
+        return Progress(**from_json(found[0])) if found else Progress()
+
+    def invalidate(self, course: str) -> None:
+        """After changing results by other means than a run: the next run must analyse the course again."""
+        self.set_input(course, None)
+        self.set_progress(course, replace(self.progress_of(course), signature=""))
+
+    def set_progress(self, course: str, progress: Progress) -> None:
+        self.connection.execute("REPLACE INTO progress VALUES (?, ?)", [course, dump(vars(progress))])
+
+    def input(self, course: str) -> bytes | None:
+        """The packed Course that the results came from, unless it was dropped."""
+        found = self.connection.execute("SELECT packed FROM inputs WHERE course = ?", [course]).fetchone()
+        return found[0] if found else None
+
+    def set_input(self, course: str, packed: bytes | None) -> None:
+        self.connection.execute("DELETE FROM inputs WHERE course = ?", [course])
+        if packed:
+            self.connection.execute("INSERT INTO inputs VALUES (?, ?)", [course, packed])
+
+    def users(self, table: Table) -> set[str]:
+        """Those who have rows in a table, in any course."""
+        query = "SELECT DISTINCT user FROM courses CROSS JOIN pieces ON course = id AND name = ?"
+        return {user for (user,) in self.connection.execute(query, [table.name])}
 
     def fact(self, key: str) -> Any:
         """Something that the store remembers beside the results, such as its site; None if unset."""

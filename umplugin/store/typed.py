@@ -5,7 +5,7 @@ import time
 from collections.abc import Callable
 from dataclasses import replace
 from pathlib import Path
-from typing import Any
+from typing import Any, Literal
 
 from umplugin.entries import Entry
 from umplugin.store.database import Database
@@ -32,6 +32,10 @@ class TypedStore(Database):
             Entry(course, kind, user, key, json.loads(value), *rest)
             for course, kind, user, key, value, *rest in self.connection.execute(query, where)
         ]
+
+    def distinct(self, column: Literal["course", "user"]) -> set[str]:
+        """The courses or people that have entries."""
+        return {id for (id,) in self.connection.execute(f"SELECT DISTINCT {column} FROM entries") if id}
 
     def put(self, entry: Entry) -> None:
         """Replace the entry with the same course, kind, user and key."""

@@ -1,0 +1,77 @@
+"""umplugin status"""
+
+import json
+import sys
+import time
+from datetime import datetime
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from umplugin.cli.options import course_option, with_settings
+
+if TYPE_CHECKING:
+    from umplugin.settings import Settings
+    from umplugin.store import Store
+
+UNHEALTHY = ("failed", "stale", "waiting")
+
+
+@click.command("status")
+@course_option
+@click.option("--json", "as_json", is_flag=True, help="Write JSON, for monitoring.")
+@with_settings()
+def command(settings: "Settings", course: str | None, as_json: bool) -> None:
+    """Show each course's freshness and last error. Exits with 1 if any has failed, is stale or waits."""
+    from umplugin.store import Store
+    from umplugin.store.progress import LAST_RUN
+
+    store = Store(settings.store)
+    courses = _courses(store, settings.pages.stale_hours)
+    if course is not None or not courses:
+        course = course if course in courses else store.results.choose(course)
+        courses = {course: courses[course]}
+    if as_json:
+        click.echo(json.dumps(list(courses.values()), indent=1))
+    else:
+        line = "{course:<8} {state:<9} {checked:<25}  {name}"
+        click.echo(line.format(course="Course", state="State", checked="Up to date at", name="Name"))
+        for row in courses.values():
+            click.echo(line.format_map(row | {"checked": row["checked"] or "never"}).rstrip())
+            if row["error"]:
+                click.echo(f"{'':9}{row['error']}")
+        if last := store.results.fact(LAST_RUN):
+            click.echo("\n".join([f"\nThe last run ended at {_iso(last['time'])}.", *last["summary"]]))
+    sys.exit(int(any(row["state"] in UNHEALTHY for row in courses.values())))
+
+
+def _courses(store: "Store", stale_hours: float) -> dict[str, dict[str, Any]]:
+    from umplugin.store.progress import CHOSEN_COURSES
+
+    results, rows = store.results, {}
+    # None where the courses come from files, which no run is expected to renew.
+    chosen = results.fact(CHOSEN_COURSES)
+    for id in sorted(
+        {*results.progress(), *results.course_ids(), *(chosen or ())}, key=lambda id: (len(id), id)
+    ):
+        progress, info = results.progress_of(id), results.info(id)
+        states = {
+            "unchosen": chosen is not None and id not in chosen and not progress.error,
+            "failed": progress.error,
+            "expired": progress.expired,
+            "waiting": not info,
+            "stale": chosen is not None and time.time() - progress.checked > 3600 * stale_hours,
+            "fresh": True,
+        }
+        rows[id] = {
+            "course": id,
+            "name": info.name if info else "",
+            "state": next(state for state, holds in states.items() if holds),
+            "checked": _iso(progress.checked),
+            "error": progress.error,
+        }
+    return rows
+
+
+def _iso(moment: float) -> str | None:
+    return datetime.fromtimestamp(moment).astimezone().isoformat(timespec="seconds") if moment else None

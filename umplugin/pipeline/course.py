@@ -1,0 +1,119 @@
+"""The work on one course. It never opens the store's databases, so it can run in any process."""
+
+import traceback
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field, fields, replace
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+import numpy as np
+
+from umplugin.analyses import CLOCKED, analyse_course, run_analysis
+from umplugin.analyses.study import Clock, Study
+from umplugin.course import Course
+from umplugin.entries import Entry
+from umplugin.errors import InputError
+from umplugin.phrases import say
+from umplugin.pipeline.request import chosen_analyses
+from umplugin.privacy.erasures import Erasure
+from umplugin.privacy.redact import redact
+from umplugin.settings import Settings
+from umplugin.sources.moodle import MoodleSite
+from umplugin.sources.packed import pack
+from umplugin.sources.sites import Site
+from umplugin.store import CourseInfo, Store
+from umplugin.store.encoding import Encoded, encode
+from umplugin.tables import Row, Table
+
+
+@dataclass(frozen=True)
+class Job:
+    course: str
+    as_of: int
+    settings: Settings
+    entries: Sequence[Entry] = ()
+    erasures: Sequence[Erasure] = ()
+    # A course whose students were last active before this is not analysed.
+    expires_before: int = 0
+
+
+@dataclass(frozen=True)
+class Done:
+    info: CourseInfo
+    # None for a course past its retention period.
+    results: Encoded | None
+    activity: tuple[int, int]
+    counts: Mapping[str, int] = field(default_factory=dict)
+    dropped: Mapping[str, int] = field(default_factory=dict)
+    notes: Sequence[str] = ()
+
+
+@dataclass(frozen=True)
+class Failed:
+    reason: str
+    kind: type[BaseException]
+
+    @classmethod
+    def through(cls, error: BaseException) -> "Failed":
+        if isinstance(error, InputError):
+            return cls(str(error), type(error))
+        if isinstance(error, OSError):
+            return cls(f"{error.strerror or error}. Check the store's disk and its owner.", OSError)
+        if isinstance(error, MemoryError):
+            return cls("Out of memory. Lower run.workers.", MemoryError)
+        ours = [frame for frame in traceback.extract_tb(error.__traceback__) if "umplugin" in frame.filename]
+        place = f" in {ours[-1].filename.rpartition('umplugin/')[2]}, line {ours[-1].lineno}" if ours else ""
+        detail = str(error).partition("\n")[0][:200]
+        return cls(
+            f"A fault in umplugin{place} ({type(error).__name__}: {detail}). Please report it.", Exception
+        )
+
+
+def attempt(source: Site | Course, job: Job) -> Done | Failed:
+    """Load and analyse a course. Whatever goes wrong is this course's failure alone."""
+    try:
+        course = source if isinstance(source, Course) else _load(source, job)
+        return _analyse(redact(course, job.erasures), job)
+    except Exception as error:
+        return Failed.through(error)
+
+
+def clocked_results(info: CourseInfo, job: Job, rows: Callable[[Table], list[Row]]) -> Encoded:
+    clock = Clock(job.as_of, info.timezone, job.settings, job.entries, rows)
+    names = [name for name in chosen_analyses(job.settings) if name in CLOCKED]
+    return encode({table: frame for name in names for table, frame in run_analysis(name, clock).items()})
+
+
+def activity_span(course: Course) -> tuple[int, int]:
+    """Staff open old courses for years, so their doings do not count."""
+    users = course.events["user"].cat.codes.to_numpy()
+    by_students = np.append((course.people["role"] != "staff").to_numpy(), False)[users]
+    posts = course.posts["time"].to_numpy()[course.posts["user"].isin(course.students)]
+    times = np.append(course.events["time"].to_numpy()[by_students], posts)
+    return (int(times.min()), int(times.max())) if len(times) else (0, 0)
+
+
+def _load(site: Site, job: Job) -> Course:
+    if not isinstance(site, MoodleSite) or Store.exists(job.settings.store):
+        return site.load(job.course, job.as_of)
+    # A Dask worker on a machine without the store must leave no personal data behind.
+    with TemporaryDirectory() as folder:
+        site.mirror = replace(site.mirror, folder=Path(folder))
+        return site.load(job.course, job.as_of)
+
+
+def _analyse(course: Course, job: Job) -> Done:
+    shared = [each.name for each in fields(CourseInfo) if hasattr(course, each.name)]
+    info, span = CourseInfo(**{name: getattr(course, name) for name in shared}), activity_span(course)
+    if 0 < span[1] < job.expires_before:
+        return Done(info, None, span)
+    results = encode(analyse_course(Study(course, job.settings, job.entries), chosen_analyses(job.settings)))
+    results.extend(clocked_results(info, job, results.rows))
+    results.input = pack(course)
+    counts = {
+        "students": len(course.students),
+        "staff": int((course.people["role"] == "staff").sum()),
+        "events": len(course.events),
+        "posts": len(course.posts),
+    }
+    return Done(info, results, span, counts, dict(course.dropped), [say(note) for note in course.notes])

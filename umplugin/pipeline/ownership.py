@@ -1,0 +1,55 @@
+"""Keeps the data of two sites, or of two courses, from being mixed in one store."""
+
+from umplugin.course import Course
+from umplugin.entries import Entry
+from umplugin.errors import InputError
+from umplugin.pipeline.course import activity_span
+from umplugin.pipeline.ledger import Ledger
+from umplugin.pipeline.request import Request
+from umplugin.sources.moodle.mirror import MIRROR_FOLDER, Mirror
+from umplugin.store.backup import ORIGIN, origin_conflict
+from umplugin.tables.roster import ITEMS, PEOPLE
+
+
+def claim(ledger: Ledger, request: Request, kind: str, site: str = "") -> None:
+    """Tie the store to "files", or to a "database" and its site."""
+    store, origin = ledger.store, {"kind": kind, "site": site}
+    if conflict := origin_conflict(store.typed, origin):
+        if not request.replace:
+            raise InputError(
+                f"The store {store.folder} holds {conflict}. Give another --store; or --replace, which drops "
+                "its results and applies what people typed to this source."
+            )
+        mirror = Mirror(store.folder / MIRROR_FOLDER)
+        mirror.forget(mirror.courses())
+        for course in {*store.results.course_ids(), *store.results.progress()}:
+            store.results.delete(course)
+    if [entry.value for entry in store.typed.entries(course="", kind=ORIGIN)] != [origin]:
+        store.typed.put(Entry("", ORIGIN, "", "", origin, readers="nobody"))
+
+
+def check_same_course(ledger: Ledger, request: Request, course: Course) -> None:
+    """Files carry no site and often no course id, so only their content can show a newer copy."""
+    with ledger.store.results.reading(course.id) as stored:
+        if not stored:
+            return
+        people = {row["user"] for row in stored.rows(PEOPLE)}
+        items = {row["item"] for row in stored.rows(ITEMS)}
+    before, (first, last) = ledger.of(course.id), activity_span(course)
+    share = request.settings.run.same_course_share
+    alike = {
+        "people": _overlap(people, set(course.people["user"].tolist()), share),
+        "activities": _overlap(items, set(course.items["item"].tolist()), share),
+        "dates": not (last and before.last_activity)
+        or (first <= before.last_activity and before.first_activity <= last),
+    }
+    if (differing := [what for what, same in alike.items() if not same]) and not request.replace:
+        raise InputError(
+            f"The store already has a course {course.id}, with other {' and '.join(differing)} than these "
+            "files. To keep both, give another --store or a new --course ID; to replace it, add --replace."
+        )
+    ledger.report.remarks.append(f"These results replace the earlier ones of course {course.id}.")
+
+
+def _overlap(old: set[str], new: set[str], share: float) -> bool:
+    return len(old & new) >= share * min(len(old), len(new))

@@ -1,0 +1,37 @@
+"""A digest of everything that a course's results depend on, apart from the passing of time."""
+
+import hashlib
+from functools import cache
+from importlib.resources import files
+from pathlib import Path
+
+from umplugin.pipeline.course import Job
+from umplugin.pipeline.request import chosen_analyses
+from umplugin.settings import Settings
+
+# What the Moodle settings change of a course shows in the source's fingerprint.
+_NO_BEARING = {"source", "secret", "store", "run", "serve", "moodle", "files"}
+_NOT_ANALYSIS = {"cli", "demo", "views", "web"}
+
+
+def shared_signature(settings: Settings) -> str:
+    return _digest(_code(), chosen_analyses(settings), settings.model_dump_json(exclude=_NO_BEARING))
+
+
+def course_signature(shared: str, fingerprint: str, job: Job) -> str:
+    return _digest(shared, fingerprint, job.entries)
+
+
+@cache
+def _code() -> str:
+    """An upgrade from a repository need not change the version number."""
+    package = Path(__file__).parents[1]
+    modules = [
+        path for path in package.rglob("*.py") if path.relative_to(package).parts[0] not in _NOT_ANALYSIS
+    ]
+    queries = Path(str(files("umplugin.sql"))).rglob("*.sql")
+    return _digest([path.read_bytes() for path in sorted([*modules, *queries])])
+
+
+def _digest(*parts: object) -> str:
+    return hashlib.blake2b(repr(parts).encode(), digest_size=16).hexdigest()

@@ -1,0 +1,94 @@
+"""Where courses are analysed: in this process, in local processes, or on Dask."""
+
+import multiprocessing
+import os
+import signal
+import threading
+from collections.abc import Iterator
+from concurrent.futures import FIRST_COMPLETED, BrokenExecutor, Executor, Future, ProcessPoolExecutor, wait
+from contextlib import ExitStack
+
+from umplugin.errors import InputError
+from umplugin.pipeline.course import Done, Failed, Job, attempt
+from umplugin.settings.run import RunSettings
+from umplugin.sources.sites import Site
+
+Finished = Iterator[tuple[Job, Done | Failed]]
+_DIED = Failed("Its process was killed, perhaps for want of memory. Lower run.workers.", MemoryError)
+_CONNECT_SECONDS = 10
+
+
+class Workers(ExitStack):
+    """Each worker has a process to itself, so that a course which kills one takes no other along."""
+
+    def __init__(self, site: Site, settings: RunSettings, jobs: int) -> None:
+        super().__init__()
+        self.site = site
+        self.running: dict[Future[Done | Failed], tuple[Job, Executor]] = {}
+        self.idle: list[Executor] = []
+        if settings.scheduler:
+            self.idle = self._dask(settings.scheduler)
+        elif (count := min(settings.workers, jobs)) > 1:
+            self.idle = [self._process() for _ in range(count)]
+        self.inline = not self.idle
+
+    def submit(self, job: Job) -> Finished:
+        """Start a job, and yield the outcomes that are there once a worker is free for the next."""
+        if self.inline:
+            yield job, attempt(self.site, job)
+            return
+        self._start(job)
+        if not self.idle:
+            yield from self._collect()
+
+    def drain(self) -> Finished:
+        while self.running:
+            yield from self._collect()
+
+    def _start(self, job: Job) -> None:
+        worker = self.idle.pop()
+        try:
+            future = worker.submit(attempt, self.site, job)
+        except BrokenExecutor:
+            worker = self._process()
+            future = worker.submit(attempt, self.site, job)
+        self.running[future] = job, worker
+
+    def _collect(self) -> Finished:
+        for future in wait(self.running, return_when=FIRST_COMPLETED).done:
+            job, worker = self.running.pop(future)
+            self.idle.append(worker)
+            yield job, _DIED if future.cancelled() or future.exception() else future.result()
+
+    def _process(self) -> Executor:
+        # The threads that read the log would not survive a fork.
+        context = multiprocessing.get_context("spawn")
+        return self.enter_context(ProcessPoolExecutor(1, context, _follow_parent))
+
+    def _dask(self, address: str) -> list[Executor]:
+        try:
+            from distributed import Client
+        except ImportError:
+            raise InputError(
+                "--scheduler needs Dask. Install umplugin with its extra: umplugin[dask]."
+            ) from None
+        try:
+            client = self.enter_context(Client(address, timeout=_CONNECT_SECONDS, set_as_default=False))
+            client.wait_for_workers(1, timeout=_CONNECT_SECONDS)
+        except (OSError, ValueError):
+            raise InputError(
+                f"No Dask scheduler with workers answers at {address}. Start them first."
+            ) from None
+        return [client.get_executor(pure=False)] * sum(client.nthreads().values())
+
+
+def _follow_parent() -> None:
+    """A worker must not outlive a run that was killed."""
+
+    def watch() -> None:
+        if parent := multiprocessing.parent_process():
+            parent.join()
+        os._exit(1)
+
+    signal.signal(signal.SIGINT, signal.SIG_DFL)
+    threading.Thread(target=watch, daemon=True).start()

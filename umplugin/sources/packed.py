@@ -1,0 +1,40 @@
+"""A Course as bytes and back, so that `evaluate` needs neither the files nor a password again."""
+
+import io
+import json
+from dataclasses import fields
+from zipfile import ZipFile
+
+import pandas as pd
+import pyarrow as pa
+
+from umplugin.course import COLUMNS, Course
+
+_FIELDS = "fields.json"
+_COMPRESSED = pa.ipc.IpcWriteOptions(compression="zstd", use_threads=False)
+
+
+def pack(course: Course) -> bytes:
+    plain = {field.name: getattr(course, field.name) for field in fields(course) if field.name not in COLUMNS}
+    packed = io.BytesIO()
+    with ZipFile(packed, "w") as archive:
+        archive.writestr(_FIELDS, json.dumps(plain | {"dropped": {}, "notes": []}, default=int))
+        for name in COLUMNS:
+            columns = {column: pa.array(values.array) for column, values in getattr(course, name).items()}
+            table, sink = pa.table(columns), io.BytesIO()
+            with pa.ipc.new_stream(sink, table.schema, options=_COMPRESSED) as stream:
+                stream.write_table(table)
+            archive.writestr(name, sink.getvalue())
+    return packed.getvalue()
+
+
+def unpack(packed: bytes) -> Course:
+    """Without the source's notes and counts of dropped rows."""
+    with ZipFile(io.BytesIO(packed)) as archive:
+        frames = {name: _frame(archive.read(name)) for name in COLUMNS}
+        return Course(**json.loads(archive.read(_FIELDS)) | {"notes": ()} | frames)
+
+
+def _frame(stream: bytes) -> pd.DataFrame:
+    # Arrow's own memory is read-only, which numba would compile for separately.
+    return pa.ipc.open_stream(stream).read_all().to_pandas().copy()
