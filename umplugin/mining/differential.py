@@ -27,6 +27,7 @@ class Group:
     """One side of a comparison, with its frequent patterns; it can serve in several comparisons."""
 
     traces: Traces
+    members: int
     frequent: frozenset[Pattern]
     min_support: float
     max_gap: int
@@ -45,22 +46,23 @@ class Differences:
     columns: dict[str, NDArray[Any]]
 
 
-def mine_group(traces: Traces, min_support: float, max_gap: int, max_length: int, budget: int) -> Group:
+def mine_group(
+    traces: Traces, members: int, min_support: float, max_gap: int, max_length: int, budget: int
+) -> Group:
     """Mine one side. Where the patterns exceed `budget`, its minimum support rises until they fit."""
-    owners = traces.owner_count
-    needed = max(math.ceil(round(min_support * owners, 9)), 1)
+    needed = max(math.ceil(round(min_support * members, 9)), 1)
     sequences = Sequences(traces.items, traces.offsets, traces.owners)
     found = mine(sequences, needed, max_length=max_length, max_gap=max_gap, budget=budget, fit_budget=True)
-    used = min_support if found.min_count == needed else found.min_count / owners
-    return Group(traces, frozenset(found.tuples()), used, max_gap)
+    used = min_support if found.min_count == needed else found.min_count / members
+    return Group(traces, members, frozenset(found.tuples()), used, max_gap)
 
 
 def compare(left: Group, right: Group, max_p: float) -> Differences:
     """Test every pattern that is frequent on either side, and keep those with p below `max_p` (1: all)."""
     patterns = sorted(left.frequent | right.frequent)
     trie = PatternTrie(patterns)
-    one, other = trie.usage(left.traces, left.max_gap), trie.usage(right.traces, right.max_gap)
-    t, p = welch((one.means, one.variances, one.owners), (other.means, other.variances, other.owners))
+    one, other = (trie.usage(side.traces, side.members, side.max_gap) for side in (left, right))
+    t, p = welch((one.means, one.variances, one.sizes), (other.means, other.variances, other.sizes))
     q = false_discovery_rates(p)
     difference = one.means[COUNT] - other.means[COUNT]
     more_left = difference > 0

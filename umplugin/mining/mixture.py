@@ -80,9 +80,7 @@ def _columns(rows: Floats) -> Floats:
 
 
 @kernel
-def _partition(
-    columns: Floats, draws: Floats, centres: Floats, shares: Floats, scratch: Floats
-) -> None:
+def _partition(columns: Floats, draws: Floats, centres: Floats, shares: Floats, scratch: Floats) -> None:
     """Fill `shares` with a hard partition: k-means++ centres, then a few rounds of Lloyd."""
     width, count = columns.shape
     nearest, distance = scratch[0], scratch[1]
@@ -171,9 +169,7 @@ def _climb(
 
 
 @kernel
-def _expect(
-    columns: Floats, weights: Floats, means: Floats, variances: Floats, shares: Floats
-) -> float:
+def _expect(columns: Floats, weights: Floats, means: Floats, variances: Floats, shares: Floats) -> float:
     """Fill `shares` with each component's probability for each row; return the mean fit."""
     width, count = columns.shape
     components = len(weights)

@@ -45,9 +45,9 @@ class Traces:
 
 @dataclass(frozen=True)
 class Usage:
-    """One group's use of some patterns. `means` and `variances` are measures by patterns."""
+    """One group's use of some patterns. `means`, `variances` and `sizes` have a row for each measure."""
 
-    owners: int
+    sizes: NDArray[np.int64]
     share: Floats
     means: Floats
     variances: Floats
@@ -74,9 +74,12 @@ class PatternTrie:
         self.children = np.zeros((len(nodes), len(self.symbols) + 1), dtype=np.int32)
         self.children[parents, columns] = np.arange(1, len(nodes))
 
-    def usage(self, traces: Traces, max_gap: int) -> Usage:
-        """Count occurrences that do not overlap and skip at most `max_gap` events at each step."""
-        nodes, owners = len(self.lengths), traces.owner_count
+    def usage(self, traces: Traces, members: int, max_gap: int) -> Usage:
+        """Count occurrences that do not overlap and skip at most `max_gap` events at each step.
+
+        Those of the group's `members` who own no sequence have counts of zero, and no rates.
+        """
+        nodes = len(self.lengths)
         alphabet = max(traces.items.max(initial=0), self.symbols.max(initial=0)) + 1
         columns = np.full(alphabet, len(self.symbols), dtype=np.int32)
         columns[self.symbols] = np.arange(len(self.symbols))
@@ -98,12 +101,13 @@ class PatternTrie:
             moments,
             percents,
         )
-        share = users[self.ends] / owners
+        sizes = np.array([[members], [traces.owner_count], [traces.owner_count]])
+        share = users[self.ends] / sizes
         means, squares = moments[self.ends].transpose(2, 1, 0)
         # The kernel saw only the owners who have a pattern; the others join as zeros.
-        squares = squares + means**2 * owners * share * (1 - share)
+        variances = (squares + means**2 * sizes * share * (1 - share)) / (sizes - 1)
         in_sequence, in_period = percents[self.ends].transpose(1, 0, 2)
-        return Usage(owners, share, means * share, squares / max(owners - 1, 1), in_sequence, in_period)
+        return Usage(sizes, share[COUNT], means * share, variances, in_sequence, in_period)
 
 
 def median_share(percents: Codes) -> Floats:

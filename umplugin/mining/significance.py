@@ -5,8 +5,8 @@ from numpy.typing import NDArray
 from scipy.special import fdtrc, stdtr
 
 Floats = NDArray[np.float64]
-Summary = tuple[Floats, Floats, int]
-"""Means, sample variances and the number of observations."""
+Summary = tuple[Floats, Floats, NDArray[np.int64]]
+"""Means, sample variances and numbers of observations."""
 
 
 def welch(left: Summary, right: Summary) -> tuple[Floats, Floats]:

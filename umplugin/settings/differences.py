@@ -12,8 +12,8 @@ class DifferenceSettings(Section):
     qualifiers: bool = Field(True, description="Whether codes carry qualifiers such as short or passed.")
     short_read_seconds: float = Field(15, ge=0, description="A read that lasts less than this is short.")
     pass_score: float = Field(0.66, ge=0, le=1, description="A quiz with a higher score than this is passed.")
-    prompt_minutes: float = Field(
-        30, ge=0, description="How long after a hint or recommendation an action can count as prompted."
+    prompt_days: float = Field(
+        7, ge=0, description="Days after a hint or recommendation in which following it counts as prompted."
     )
     condense: bool = Field(False, description="Whether a run of one action counts as one repeated action.")
     max_gap: int = Field(0, ge=0, description="Actions that may lie between two steps of a pattern.")
@@ -30,6 +30,20 @@ class DifferenceSettings(Section):
     max_groups: int = Field(6, ge=0, description="Most groups compared when none are named.")
     shown_q: float = Field(
         0.05, gt=0, le=1, description="False discovery rate of a page, shared among comparisons of one kind."
+    )
+    profile_grade_p: float = Field(
+        0.001,
+        gt=0,
+        le=1,
+        description="A page compares profiles only if their grades differ at this p; 1 for all.",
+    )
+    shown_accounts_for: float = Field(
+        0.8,
+        gt=0,
+        description="Share of a part's difference at which a page shows the longer pattern instead.",
+    )
+    shown_per_action: int = Field(
+        2, ge=1, description="Most shown patterns of one side that share an action."
     )
     shown: int = Field(6, ge=1, description="Most patterns that a page shows for one comparison.")
     shown_ratio: float = Field(

@@ -1,0 +1,53 @@
+"""The teacher's labels, and how well each measure of collaboration follows them."""
+
+from typing import Any
+
+from umplugin.phrases import N_
+from umplugin.tables.calibration import ADOPTED, CALIBRATION, INDICATOR_USES, LABEL, LABELS
+from umplugin.views.forms.own_metric import on_offer
+from umplugin.views.listing import listing
+from umplugin.views.view import View
+
+_METHODS = {
+    "metric_1": N_("Standard measure"),
+    "metric_2": N_("Standard, plus replies per message"),
+    "metric_3": N_("Standard, plus discussions started"),
+    "own_metric": N_("This course's own measure"),
+    "level": N_("The three levels"),
+}
+_INDICATORS = {
+    "n_thrd": N_("discussions started"),
+    "n_msg": N_("messages written"),
+    "v_thrd": N_("bursts of new discussions"),
+    "v_msg": N_("bursts of messages"),
+    "l_thrd": N_("starting discussions steadily"),
+    "l_msg": N_("writing steadily"),
+    "n_reply_thrd": N_("replies in their discussions"),
+    "n_reply_msg": N_("replies to their messages"),
+    "m_reply_thrd": N_("replies per discussion"),
+    "m_reply_msg": N_("replies per message"),
+}
+
+
+def context(view: View) -> dict[str, Any] | None:
+    methods = {row["method"]: row for row in view.rows(CALIBRATION)}
+    if not methods and not view.can_post("labels"):
+        return None
+    labels = {entry.user: entry.value for entry in view.entries(LABEL)}
+    students = [
+        {"user": user, "name": view.names[user], "label": labels.get(user, "")} for user in view.students
+    ]
+    return {
+        "methods": methods,
+        "why": view.why(CALIBRATION),
+        "uses": view.rows(INDICATOR_USES),
+        "offered": on_offer(view),
+        "adopted": next((entry.value for entry in view.entries(ADOPTED, "")), []),
+        "students": listing(view, "calibration", students, ["name"]),
+        "labelled": sum(student["label"] != "" for student in students),
+        "scale": LABELS,
+        "method_names": _METHODS,
+        "words": lambda indicators: ", ".join(
+            view.language.gettext(_INDICATORS[name]) for name in indicators
+        ),
+    }

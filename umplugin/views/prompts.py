@@ -1,0 +1,15 @@
+"""Notes what a student was prompted to do, so that action coding can tell it from their own initiative."""
+
+import time
+from collections.abc import Sequence
+
+from umplugin import prompts
+from umplugin.views.view import View
+
+
+def note_prompts(view: View, items: Sequence[str] = (), actions: Sequence[str] = ()) -> None:
+    """Only the first showing to the student in person is kept, so most page views write nothing."""
+    keys = {prompts.ITEM + item for item in items} | {prompts.ACTION + action for action in actions}
+    if keys and not (view.is_teacher or view.viewer.logged_in_as):
+        for key in sorted(keys - {entry.key for entry in view.entries(prompts.KIND)}):
+            view.put(prompts.KIND, key, int(time.time()), readers="nobody")
