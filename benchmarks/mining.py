@@ -12,6 +12,7 @@ from collections.abc import Iterator
 from contextlib import suppress
 from functools import partial
 from importlib.metadata import distribution
+from itertools import tee
 from math import inf
 from pathlib import Path
 from statistics import geometric_mean
@@ -118,10 +119,10 @@ def main(kind="frequent", *names):
             if (case["kind"], case["support_unit"]) == (kind, "sequence")
             and (not names or case["dataset"] in names)
         ]
-    with tempfile.TemporaryDirectory() as folder:
-        rows = [measure(case, Path(folder) / "patterns.txt") for case in cases]
     header = ["Set", "Count", "Patterns", "Ours, s", "SPMF's best", "s", "Ratio", "effspm, s", "Ratio"]
-    print_table(header, rows)
+    with tempfile.TemporaryDirectory() as folder:
+        printed, rows = tee(measure(case, Path(folder) / "patterns.txt") for case in cases)
+        print_table(header, printed)
     print(f"\nGeometric mean against SPMF: {geometric_mean(row[6] for row in rows):.1f} times")
 
 

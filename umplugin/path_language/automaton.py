@@ -89,14 +89,16 @@ def _append(first: _Machine, second: _Machine) -> tuple[list[Move], set[int]]:
 def _link(machine: _Machine, states: set[int], moves: list[Move]) -> None:
     size = _size(machine)
     for state in states:
-        size -= len(machine.moves[state])
-        machine.moves[state] = list(dict.fromkeys(machine.moves[state] + moves))
-        size += len(machine.moves[state])
+        present = set(machine.moves[state])
+        added = [move for move in moves if move not in present]
+        machine.moves[state] = machine.moves[state] + added
+        size += sum(target != state for _, target in added)
         _check_size(size)
 
 
 def _size(machine: _Machine) -> int:
-    return sum(map(len, machine.moves))
+    """Loops are left out, so that `lasting` cannot push a path over the limit. They at most double it."""
+    return sum(target != state for state, moves in enumerate(machine.moves) for _, target in moves)
 
 
 def _check_size(moves: int) -> None:

@@ -20,7 +20,7 @@ class PatternSettings(Section):
         description="Share of students who must have a pattern; unset, the lowest that fits.",
     )
     min_students: int = Field(
-        3, ge=1, description="Fewest students behind a pattern, where min_support is unset."
+        2, ge=1, description="Fewest students behind a pattern, where min_support is unset."
     )
     budget: int = Field(
         5000, ge=1, description="Most frequent sequences in a course, where min_support is unset."
@@ -33,7 +33,8 @@ class PatternSettings(Section):
     max_length: int = Field(12, ge=2, description="Most steps in a pattern.")
     routes: int = Field(10, ge=1, le=10, description="Most routes that a teacher is shown.")
     stray_routes: int = Field(3, ge=0, description="Most routes shown that no expected path explains.")
-    transitions: int = Field(12, ge=1, description="Transitions on the map.")
+    transitions: int = Field(12, ge=1, description="Most transitions on the map.")
+    map_activities: int = Field(12, ge=2, description="Most activities on the map of transitions.")
     stored_transitions: int = Field(200, ge=1, description="The class's commonest transitions that are kept.")
     few_share: float = Field(
         0.5, gt=0, le=1, description="Material is listed if a smaller share of students has opened it."

@@ -44,7 +44,7 @@ def material_tables(study: Study) -> Results:
 
 def _barred(course: Course) -> NDArray[np.bool_]:
     """By student and item."""
-    barred = np.tile((course.items["open_to"] == "some").to_numpy(), (len(course.students), 1))
+    barred = np.repeat([(course.items["open_to"] == "some").to_numpy()], len(course.students), axis=0)
     student = course.students.get_indexer(pd.Index(course.access["user"]))
     item = pd.Index(course.items["item"]).get_indexer(pd.Index(course.access["item"]))
     known = (student >= 0) & (item >= 0)

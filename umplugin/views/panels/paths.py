@@ -26,7 +26,7 @@ def context(view: View) -> dict[str, Any]:
     return {
         "why": view.why(PATH_STEPS),
         "funnels": funnels,
-        "worst": max((f for f in funnels if f["drop"]), key=lambda f: f["drop"]["left"], default=None),
+        "worst": max((f for f in funnels if f["drop"]), key=lambda f: f["drop"]["lost"], default=None),
         "typed": typed,
         "waiting": [name for name in typed if name not in counted],
         "stray": taken_routes(view, STRAY_ROUTES, STRAY_ROUTE_STUDENTS)[
@@ -49,27 +49,30 @@ def _funnels(view: View) -> list[Row]:
 
 
 def _funnel(path: Row, students: list[Row]) -> Row:
-    stopped = {
-        way: Counter(row[f"{way}_steps"] for row in students) for way in ("strict", "weak", "eventual")
+    stopped: dict[str, dict[int, list[Row]]] = {
+        way: defaultdict(list) for way in ("strict", "weak", "eventual")
     }
-    leavers = defaultdict(list)
     for row in students:
-        if row["weak_steps"]:
-            leavers[row["weak_steps"]].append(row)
+        for way, by_steps in stopped.items():
+            by_steps[row[f"{way}_steps"]].append(row)
     going_on = dict.fromkeys(stopped, len(students))
     steps = []
     for before, label in enumerate(path["steps"]):
-        going_on = {way: count - stopped[way][before] for way, count in going_on.items()}
-        went = Counter(row["went"] for row in leavers[before])
+        going_on = {way: count - len(stopped[way][before]) for way, count in going_on.items()}
+        # Whoever never starts a path does not leave it.
+        leaving, lost = (stopped[way][before] if before else [] for way in ("weak", "eventual"))
+        went = Counter(row["went"] for row in leaving)
         steps.append(
             {
                 **going_on,
                 "label": label,
-                "left": len(leavers[before]),
+                "after": path["steps"][before - 1],
+                "left": len(leaving),
                 "ended": went.pop("", 0),
                 "went": went.most_common(2),
-                "leavers": [row["user"] for row in leavers[before][:NAMED_LEAVERS]],
+                "lost": len(lost),
+                "named": [row["user"] for row in lost[:NAMED_LEAVERS]],
             }
         )
-    drop = max(steps, key=lambda step: step["left"])
-    return {**path, "steps": steps, "drop": drop if drop["left"] else None}
+    drop = max(steps, key=lambda step: step["lost"])
+    return {**path, "steps": steps, "drop": drop if drop["lost"] else None}

@@ -10,10 +10,16 @@ from umplugin.views.view import View
 
 
 def context(view: View) -> dict[str, Any]:
-    moves = view.remember("commonest moves", lambda: _commonest(view))[: view.settings.patterns.transitions]
-    known = stops(view)
+    settings, known = view.settings.patterns, stops(view)
+    moves: list[Row] = []
+    mapped: set[int] = set()
+    for move in view.remember("commonest moves", lambda: _commonest(view)):
+        ends = {move["source"], move["target"]}
+        if len(moves) < settings.transitions and len(mapped | ends) <= settings.map_activities:
+            moves.append(move)
+            mapped |= ends
     # In course order, so that an arrow pointing up is a step back.
-    shown = sorted({move[end] for move in moves for end in ("source", "target")})
+    shown = sorted(mapped)
     return {
         "why": view.why(STUDENT_TRANSITIONS),
         "stops": [known[stop] for stop in shown],
