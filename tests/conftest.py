@@ -6,7 +6,7 @@ from hypothesis import HealthCheck, settings
 
 from tests.support import missing
 
-pytest_plugins = [name for name in ["tests.databases"] if Path(__file__).with_name("databases.py").exists()]
+pytest_plugins = ["tests.databases", "tests.sites"]
 
 os.environ.setdefault("OMP_NUM_THREADS", "1")
 settings.register_profile(

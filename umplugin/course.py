@@ -108,6 +108,11 @@ class Course:
         """The students' ids. A student's number in any array is their position here."""
         return pd.Index(self.people["user"][self.is_student], name="user")
 
+    @cached_property
+    def student_numbers(self) -> NDArray[np.int32]:
+        """By row of `people`: the position in `students`, or -1."""
+        return np.where(self.is_student, np.cumsum(self.is_student) - 1, -1).astype(np.int32)
+
     def until(self, time: int) -> "Course":
         """The course with nothing dated after `time`."""
         dated = {name: getattr(self, name) for name in ("events", "posts", "submissions", "grades")}

@@ -1,4 +1,4 @@
-"""Days and weeks in a course's time zone. A day is a count of days since 1970-01-01; weeks begin on Monday."""
+"""Days and weeks in a course's time zone. Days count from 1970-01-01; weeks begin on Monday."""
 
 from datetime import date, datetime, timedelta
 from typing import TypeVar

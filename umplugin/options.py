@@ -23,6 +23,8 @@ class CourseOptions:
     team_levels: bool = False
     # Each team's portlet, one of ARMS; the first by default.
     arms: dict[str, str] = field(default_factory=dict)
+    # When the arms last changed.
+    arms_since: int = 0
 
 
 def options_from(entries: Iterable[Entry]) -> CourseOptions:

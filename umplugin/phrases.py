@@ -19,7 +19,7 @@ def N_(text: str) -> str:
 
 
 def phrase(text: str, /, **values: Any) -> Phrase:
-    """A sentence with `%(name)s` slots (and `%%` for %). Values are JSON scalars, phrases, or lists of those."""
+    """A sentence with `%(name)s` slots (`%%` for %). Values are JSON scalars, phrases, or lists of those."""
     return {"text": text, "values": values}
 
 

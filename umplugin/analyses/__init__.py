@@ -38,7 +38,7 @@ def analyse_course(study: "Study", only: Collection[str] = ANALYSES) -> Results:
 
 
 def run_analysis(name: str, given: "Study | Clock") -> Results:
-    if not find_spec(f"{__name__}.{name}"):
+    if not find_spec(f"{__name__}.{name}") or not hasattr(import_module(f"{__name__}.{name}"), "analyse"):
         return {}
     try:
         return import_module(f"{__name__}.{name}").analyse(given)

@@ -37,8 +37,7 @@ class Visits:
 
 def visits_of(course: Course, gap_minutes: float) -> Visits:
     events = course.events
-    number = np.where(course.is_student, np.cumsum(course.is_student) - 1, -1).astype(np.int32)
-    student = number[events["user"].array.codes]
+    student = course.student_numbers[events["user"].array.codes]
     order = order_by_person(student, len(course.students))
     student, time = student[order], events["time"].to_numpy()[order]
     action, item = (events[name].array.codes[order].astype(np.int32) for name in ("action", "item"))

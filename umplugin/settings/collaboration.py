@@ -23,6 +23,3 @@ class CollaborationSettings(Section):
         0.6, gt=0, le=1, description="Share of a team's posts above which one member writes most of them."
     )
     network_core: int = Field(60, ge=2, description="Most people drawn in the reply network.")
-    betweenness_sample: int = Field(
-        500, ge=1, description="Above this many people, betweenness is estimated from this many of them."
-    )

@@ -16,6 +16,7 @@ MEMBERS = Table(
     ("user", "group", "name", "is_team"),
     "Who is in which group.",
     people=("user",),
+    group="group",
 )
 GROUPS = Table(
     "groups",

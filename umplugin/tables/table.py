@@ -34,9 +34,13 @@ class Table:
     about: str
     # Columns that hold a user id. Rows are stored, fetched and erased by the first.
     people: tuple[str, ...] = ()
+    # The column that holds a group's id, in a table of figures about groups.
+    group: str = ""
     audience: Audience = Audience.TEACHERS
     # Whether rows show a grade, or a grouping by grade.
     grades: bool = False
+    # Whether rows hint at such a grouping: a student sees their own, but a teacher needs to see grades.
+    drawn_from_grades: bool = False
     # Columns that only teachers who may see all grades get; others find None there.
     grade_columns: tuple[str, ...] = ()
     # Columns of epoch seconds, which an export writes as ISO 8601.
@@ -45,6 +49,11 @@ class Table:
     order: tuple[str, ...] = ()
     # Whether `export` offers it; the others only feed pages.
     exported: bool = True
+
+    @property
+    def covers_class(self) -> bool:
+        """Whether rows are about everybody at once, so that they cannot be narrowed to some groups."""
+        return not (self.people or self.group) and self.audience in (Audience.TEACHERS, Audience.OWNER)
 
 
 # A phrase in place of a frame says why the table is unavailable. A frame may have further columns.

@@ -10,17 +10,19 @@ from umplugin.phrases import Explained, Phrase, phrase
 from umplugin.store import Snapshot
 from umplugin.store.typed import TypedStore
 from umplugin.tables import Audience, Row, Table
+from umplugin.tables.collaboration import ASSESSMENT
 from umplugin.tables.roster import GROUPS, MEMBERS, PEOPLE
 from umplugin.views.viewer import Viewer
 
 Value = TypeVar("Value")
+_NO_LEVEL = dict.fromkeys(("level", "grade", "weakest"))
 
 
 class Forbidden(Explained):
     """The viewer may not see or do this. It never tells whether the thing exists."""
 
 
-@lru_cache(maxsize=32)
+@lru_cache(maxsize=128)
 def _memory(run: str, scope: Hashable) -> dict[Hashable, Any]:
     return {}
 
@@ -59,14 +61,15 @@ class Access:
     def why(self, table: Table) -> Phrase | None:
         """Why the viewer gets no rows of this table, if that is so."""
         if not self.is_teacher:
-            if table.grades or table.audience not in (Audience.OWNER, Audience.EVERYONE):
+            if (
+                table.grades
+                or table.covers_class
+                or table.audience not in (Audience.OWNER, Audience.EVERYONE)
+            ):
                 return phrase("This is for teachers.")
-        elif table.grades and not self.viewer.grades:
+        elif (table.grades or table.drawn_from_grades) and not self.viewer.grades:
             return phrase("This is drawn from grades, which you may not see in this course.")
-        elif not (self.may_see_class or table.people) and table.audience in (
-            Audience.TEACHERS,
-            Audience.OWNER,
-        ):
+        elif table.covers_class and not self.may_see_class:
             return phrase("This covers the whole class, and you are limited to your own groups.")
         return self._snapshot.why(table)
 
@@ -100,20 +103,27 @@ class Access:
     def options(self) -> options.CourseOptions:
         return options.options_from(self._typed.entries(course=self.course.id, kind=options.KIND))
 
-    def entries(self, kind: str, user: str | None = None) -> list[Entry]:
+    def entries(self, kind: str | None, user: str | None = None) -> list[Entry]:
         """What was typed about the course (user "") or about people, that the viewer may read."""
         user = user if self.is_teacher else self.viewer.user
-        where = {} if user is None else {"user": user}
-        return list(filter(self._may_read, self._typed.entries(course=self.course.id, kind=kind, **where)))
+        where = {name: value for name, value in (("kind", kind), ("user", user)) if value is not None}
+        return list(filter(self._may_read, self._typed.entries(course=self.course.id, **where)))
+
+    def authored(self, kind: str) -> list[Entry]:
+        """What a teacher saved in any course."""
+        if not (self.is_teacher and self.viewer.user) or self.viewer.logged_in_as:
+            return []
+        return self._typed.entries(kind=kind, user="", author=self.viewer.user)
 
     def teammates(self) -> dict[str, str]:
         """A student's teammates' names, by id. Name one only beside something shared with the team."""
         if self.is_teacher or self.viewer.logged_in_as:
             return {}
         teams = {row["group"] for row in self._snapshot.rows(MEMBERS, [self.subject]) if row["is_team"]}
-        users = (
-            {row["user"] for row in self._snapshot.rows(MEMBERS) if row["group"] in teams} if teams else set()
-        )
+        if self.viewer.groups is not None:
+            # The LMS knows of a move to another team before the next run does.
+            teams &= self.viewer.groups
+        users = {user for team in teams for user in self._members[team]}
         people = self._snapshot.rows(PEOPLE, users - {self.subject})
         return {row["user"]: row["name"] for row in people if row["role"] == "student"}
 
@@ -123,11 +133,12 @@ class Access:
         teammates = self.teammates() if shared else {}
         return [entry for entry in shared if entry.user in teammates]
 
-    def team_levels(self, table: Table) -> dict[str, str]:
+    def team_levels(self) -> dict[str, str]:
         """The teammates' levels by id, where the teacher lets teams see them."""
         if not self.options.team_levels:
             return {}
-        return {row["user"]: row["level"] for row in self._snapshot.rows(table, self.teammates())}
+        rows = self._snapshot.rows(ASSESSMENT, self.teammates())
+        return {row["user"]: row["level"] for row in rows if row["level"] and self._shows_level(row)}
 
     def put(
         self,
@@ -163,6 +174,13 @@ class Access:
             return for_teachers and (not entry.user or self._sees(entry.user))
         return entry.author == self.viewer.user and (for_teachers or not self.viewer.logged_in_as)
 
+    def _shows_level(self, assessment: Row) -> bool:
+        return assessment["most_post"] or self.options.show_levels
+
+    def _sees_group(self, group: str) -> bool:
+        allowed = self.may_see_class or group in (self.viewer.groups or ())
+        return allowed and all(map(self._sees, self._members.get(group, ())))
+
     def _sees(self, user: str) -> bool:
         return self._people is None or user in self._people
 
@@ -189,13 +207,14 @@ class Access:
     def _rows(self, table: Table, users: frozenset[str] | list[str] | None) -> list[Row]:
         if self.why(table):
             return []
-        # A student's own rows are those filed under their id, which a table without people lacks.
-        by_person = table.people or (table.audience is Audience.OWNER and not self.is_teacher)
-        rows = self._snapshot.rows(table, users if by_person else None)
+        rows = self._snapshot.rows(table, users if table.people else None)
         if self._people is not None:
             rows = [row for row in rows if all(self._sees(row[column]) for column in table.people)]
-        if table is MEMBERS and not self.may_see_class:
-            rows = [row for row in rows if row["group"] in (self.viewer.groups or ())]
+        if table.group and not self.whole_class:
+            seen = set(filter(self._sees_group, {row[table.group] for row in rows}))
+            rows = [row for row in rows if row[table.group] in seen]
+        if table is ASSESSMENT and not self.is_teacher:
+            rows = [row if self._shows_level(row) else row | _NO_LEVEL for row in rows]
         if table.grade_columns and not (self.is_teacher and self.viewer.grades):
             rows = [row | dict.fromkeys(table.grade_columns) for row in rows]
         return rows

@@ -1,20 +1,46 @@
 """A student's whole model as a file."""
 
 import json
+import re
+from datetime import UTC, datetime
 from typing import Any
 
 from umplugin.tables import Audience, catalogue
+from umplugin.tables.collaboration import ASSESSMENT, COUNTS, WEEKLY
+from umplugin.views import questionnaire
 from umplugin.views.export import plain_rows
+from umplugin.views.render import environment
 from umplugin.views.view import View
 
 MODEL_FILES = {"model.json": "application/json", "model.owl": "application/rdf+xml"}
+_NOT_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
 
 
 def model_file(view: View, name: str) -> bytes:
     """One of MODEL_FILES, about `view.subject`."""
-    return json.dumps(_model(view), ensure_ascii=False, indent=1).encode()
+    model = _open_model(view)
+    if name == "model.owl":
+        template = environment(view.language).get_template("model.owl")
+        return _NOT_XML.sub("", template.render(model, parts=questionnaire.PARTS, counts=COUNTS)).encode()
+    tables = [
+        table for table in catalogue().values() if table.audience is Audience.OWNER and not view.why(table)
+    ]
+    model["tables"] = {table.name: plain_rows(view, table, view.own(table)) for table in tables}
+    model["typed"] = [
+        {"kind": entry.kind, "key": entry.key, "value": entry.value, "shared_with": entry.readers}
+        for entry in view.entries(None, view.subject)
+    ]
+    return json.dumps(model, ensure_ascii=False, indent=1).encode()
 
 
-def _model(view: View) -> dict[str, Any]:
-    tables = [table for table in catalogue().values() if table.audience is Audience.OWNER]
-    return {table.name: plain_rows(view, table, view.own(table)) for table in tables}
+def _open_model(view: View) -> dict[str, Any]:
+    assessment = next(iter(view.own(ASSESSMENT)), {})
+    return {
+        "course": view.course.id,
+        "user": view.subject,
+        "name": view.names.get(view.subject, ""),
+        "as_of": datetime.fromtimestamp(view.course.as_of, UTC).isoformat(),
+        "context": next((entry.value for entry in view.entries(questionnaire.KIND, view.subject)), {}),
+        "process": [{name: row[name] for name in ("week", *COUNTS)} for row in view.own(WEEKLY)],
+        "assessment": {name: assessment.get(name) for name in ("level", "grade")},
+    }

@@ -40,7 +40,7 @@ class Listing:
 
 
 def listing(view: View, name: str, rows: Sequence[Row], orders: Sequence[str] = (), size: int = 0) -> Listing:
-    """One page of rows. `name` is the panel's; `orders` are columns, "-column" for descending, the default first."""
+    """One page of a panel's rows. `orders` are columns, "-column" for descending, the default first."""
     order = view.query.get(f"{name}_order", "")
     order = order if order in orders else next(iter(orders), "")
     if order:

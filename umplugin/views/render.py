@@ -84,12 +84,14 @@ def environment(language: Language) -> Environment:
     )
     jinja.policies["ext.i18n.trimmed"] = True
     jinja.install_gettext_translations(language.translations, newstyle=True)  # type: ignore[attr-defined]
-    jinja.globals.update(language=language, axis_top=axis_top)
+    jinja.globals.update(language=language, axis_top=axis_top, zip=zip)
     jinja.filters.update(
         say=language.say,
         number=language.number,
         percent=language.percent,
         day=language.day,
+        weekday=language.weekday,
+        columns=lambda rows, *names: [[row[name] for name in names] for row in rows],
         translate=language.gettext,
     )
     return jinja

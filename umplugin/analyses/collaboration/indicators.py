@@ -1,0 +1,82 @@
+"""The twelve indicators, the metrics and the grade (Anaya and Boticario)."""
+
+from collections.abc import Iterable
+from typing import NamedTuple, TypeAlias
+
+import numpy as np
+from numpy.typing import NDArray
+
+from umplugin.analyses.forum import Forum
+
+Columns: TypeAlias = dict[str, NDArray]
+GRADE_TERMS = ("l_msg", "n_reply_msg", "l_thrd")
+
+
+class Credits(NamedTuple):
+    """The student and the day of each post that adds to one count."""
+
+    student: NDArray[np.intp]
+    day: NDArray[np.int64]
+
+
+def credits_of(forum: Forum, student_of: NDArray[np.intp]) -> dict[str, Credits]:
+    """By count. `student_of` numbers the people, with -1 for others and a last -1 for nobody."""
+    reply = forum.by_peer & ~forum.opens
+    credited = {
+        "n_thrd": (forum.author, forum.opens),
+        "n_msg": (forum.author, True),
+        "n_reply_thrd": (forum.thread_owner, reply & (forum.thread_owner != forum.author)),
+        "n_reply_msg": (forum.answered, reply & (forum.answered != forum.author)),
+    }
+    credits = {}
+    for count, (person, counts) in credited.items():
+        rows = counts & (student_of[person] >= 0)
+        credits[count] = Credits(student_of[person[rows]], forum.day[rows])
+    return credits
+
+
+def tally(student: NDArray[np.intp], step: NDArray[np.int64]) -> tuple[NDArray, NDArray, NDArray]:
+    """Each student and day (or week) that occurs, and how often."""
+    first, span = (step.min(), np.ptp(step) + 1) if len(step) else (0, 1)
+    cells, counts = np.unique(student * span + step - first, return_counts=True)
+    return cells // span, cells % span + first, counts
+
+
+def indicators_of(credits: dict[str, Credits], students: int, days: int) -> Columns:
+    # The variance of one post in the period, so that perfect regularity does not divide by zero.
+    least_variance = (days - 1) / days**2 if days > 1 else 1
+    columns: Columns = {}
+    for unit in ("thrd", "msg"):
+        student, _, daily = tally(*credits[f"n_{unit}"])
+        total = np.bincount(credits[f"n_{unit}"].student, minlength=students)
+        variance = (days * np.bincount(student, daily**2, students) - total**2) / days**2
+        replies = np.bincount(credits[f"n_reply_{unit}"].student, minlength=students)
+        columns |= {
+            f"n_{unit}": total,
+            f"m_{unit}": total / days,
+            f"v_{unit}": variance,
+            f"l_{unit}": total / np.sqrt(np.maximum(variance, least_variance)),
+            f"n_reply_{unit}": replies,
+            f"m_reply_{unit}": np.where(total > 0, replies / np.maximum(total, 1), 0),
+        }
+    return columns
+
+
+def metrics_of(indicators: Columns) -> Columns:
+    scaled = {name: values / (values.max(initial=0) or 1) for name, values in indicators.items()}
+    first = sum(scaled[name] for name in GRADE_TERMS)
+    return {
+        "metric_1": first,
+        "metric_2": first + scaled["m_reply_msg"],
+        "metric_3": first + scaled["n_thrd"],
+    }
+
+
+def grade_terms(indicators: Columns, names: Iterable[str], percentile: float) -> NDArray[np.float64]:
+    """One row a term, each from 0 to 1. The grade is their mean."""
+    terms = []
+    for name in names:
+        values = indicators[name]
+        full = np.percentile(values[values > 0], percentile) if (values > 0).any() else 1
+        terms.append(np.minimum(values / full, 1))
+    return np.array(terms)

@@ -1,0 +1,52 @@
+"""The posts that count, as arrays: who wrote each, whom it answers and whose thread it is in."""
+
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+from numpy.typing import NDArray
+
+from umplugin.analyses.study import Study
+from umplugin.analyses.visits import local_seconds
+from umplugin.days import DAY
+from umplugin.phrases import phrase
+
+NO_REPLIES = phrase(
+    "The log does not say who replied to whom. Add each forum's export (discussion.csv) to the files."
+)
+
+
+@dataclass(frozen=True)
+class Forum:
+    """One entry a post, in time order. People are rows of `course.people`, -1 for nobody."""
+
+    author: NDArray[np.intp]
+    answered: NDArray[np.intp]
+    thread_owner: NDArray[np.intp]
+    opens: NDArray[np.bool_]
+    by_peer: NDArray[np.bool_]
+    time: NDArray[np.int64]
+    day: NDArray[np.int64]
+
+
+def forum_of(study: Study) -> Forum:
+    course, posts = study.course, study.course.posts
+    if study.options.ignored_forums:
+        posts = posts[~posts["forum"].isin(study.options.ignored_forums)]
+    author = pd.Index(course.people["user"]).get_indexer(posts["user"])
+    opens = (posts["parent"] == "").to_numpy()
+    threads, authors = posts["thread"].tolist(), author.tolist()
+    author_of = dict(zip(posts["post"].tolist(), authors, strict=True))
+    owner_of = {threads[row]: authors[row] for row in np.flatnonzero(opens)[::-1]}
+    author_of[""] = owner_of[""] = -1
+    is_staff = np.append((course.people["role"] == "staff").to_numpy(), False)
+    time = posts["time"].to_numpy()
+    return Forum(
+        author=author,
+        answered=np.array([author_of.get(parent, -1) for parent in posts["parent"].tolist()], np.intp),
+        thread_owner=np.array([owner_of.get(thread, -1) for thread in threads], np.intp),
+        opens=opens,
+        by_peer=~is_staff[author],
+        time=time,
+        day=local_seconds(time, course.timezone) // DAY,
+    )

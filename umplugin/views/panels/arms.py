@@ -1,0 +1,20 @@
+"""How teams with different portlets compare."""
+
+from typing import Any
+
+from umplugin.tables.collaboration import ARMS
+from umplugin.views import wording
+from umplugin.views.view import View
+
+SIGNIFICANT = 0.05
+
+
+def context(view: View) -> dict[str, Any] | None:
+    if not (view.whole_class and view.options.arms):
+        return None
+    rows = view.rows(ARMS)
+    if not rows:
+        return {"rows": []}
+    leader = max(rows, key=lambda row: row["after"] - (row["before"] or 0))
+    clear = leader["p"] is not None and leader["p"] < SIGNIFICANT
+    return {"rows": rows, "leader": leader, "clear": clear, "arms": wording.ARMS}

@@ -1,0 +1,23 @@
+"""The collaboration part of the student's portlet, as the teacher chose it for their team."""
+
+from typing import Any
+
+from umplugin.options import ARMS
+from umplugin.tables.collaboration import ASSESSMENT
+from umplugin.tables.roster import PEOPLE
+from umplugin.views.panels.own_assessment import summary
+from umplugin.views.panels.own_process import process
+from umplugin.views.view import View
+
+
+def context(view: View) -> dict[str, Any] | None:
+    arms = view.options.arms
+    arm = arms.get(view.own(PEOPLE)[0]["team"], ARMS[0]) if arms else ARMS[0]
+    rows = view.own(ASSESSMENT)
+    if arm == "none" or not rows:
+        return None
+    return {
+        **summary(rows[0]),
+        "assessment": arm != "process",
+        "process": process(view, rows[0]) if arm != "assessment" else [],
+    }

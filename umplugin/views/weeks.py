@@ -1,0 +1,59 @@
+"""Weekly series, totalled over the students whom the viewer may see."""
+
+from collections import Counter
+from collections.abc import Iterable
+from datetime import date
+
+from umplugin.days import EPOCH, monday_of
+from umplugin.tables import Row
+from umplugin.tables.collaboration import PERIOD, WEEKLY
+from umplugin.tables.sessions import ACTIVITY
+from umplugin.views.view import View
+
+MOST_WEEKS = 52
+
+
+def weeks_ago(view: View, day: int) -> int:
+    """0 for the seven days up to today. Counting back keeps this week whole on a Monday morning."""
+    return (view.today - day) // 7
+
+
+def active_students(view: View) -> Counter[int]:
+    """How many students were active, by `weeks_ago`."""
+    return view.remember(
+        "active students",
+        lambda: Counter(
+            week for row in view.rows(ACTIVITY) for week in {weeks_ago(view, day) for day in row["days"]}
+        ),
+    )
+
+
+def recent_series(view: View, by_week: Counter[int]) -> tuple[list[str], list[float]]:
+    """The first day and the value of each week from the first with any, ending soon after the last."""
+    latest = min(by_week) if min(by_week) > 8 else 0
+    weeks = range(min(max(by_week), latest + MOST_WEEKS - 1), latest - 1, -1)
+    return [view.language.day(view.today - 7 * week - 6) for week in weeks], [by_week[week] for week in weeks]
+
+
+def forum_weeks(view: View) -> range:
+    """The Mondays of the forum period."""
+    [period] = view.rows(PERIOD)
+    return range(monday_of(period["first_day"]), period["last_day"] + 1, 7)[-MOST_WEEKS:]
+
+
+def forum_series(weeks: range, rows: Iterable[Row], count: str = "n_msg") -> list[int]:
+    """The sum of one count in each week, over rows of the weekly table."""
+    totals: Counter[int] = Counter()
+    for row in rows:
+        totals[(date.fromisoformat(row["week"]) - EPOCH).days] += row[count]
+    return [totals[week] for week in weeks]
+
+
+def weekly_by_student(view: View) -> dict[str, list[Row]]:
+    def group() -> dict[str, list[Row]]:
+        rows: dict[str, list[Row]] = {user: [] for user in view.students}
+        for row in view.rows(WEEKLY):
+            rows[row["user"]].append(row)
+        return rows
+
+    return view.remember("weekly by student", group)

@@ -1,0 +1,26 @@
+"""The one name that pages use for each level, count, portlet and inference."""
+
+from umplugin.phrases import N_
+
+LEVELS = {"low": N_("Low"), "medium": N_("Medium"), "high": N_("High")}
+COUNTS = {
+    "n_msg": N_("Messages written"),
+    "n_thrd": N_("Discussions started"),
+    "n_reply_msg": N_("Replies to messages"),
+    "n_reply_thrd": N_("Replies within own discussions"),
+}
+ARMS = {
+    "assessment": N_("Level only"),
+    "process": N_("Weekly counts only"),
+    "combined": N_("Level and weekly counts"),
+    "none": N_("Nothing about collaboration"),
+}
+# What a student can dispute.
+INFERENCES = {
+    "level": N_("Collaboration level"),
+    "process": N_("Forum activity"),
+    "activity": N_("Time in the course"),
+    "habits": N_("Habits"),
+    "topics": N_("Topics"),
+    "next_items": N_("What to open next"),
+}
