@@ -30,6 +30,11 @@ class Neighbours:
         """For each person and item, the neighbours' values summed by similarity."""
         return _weighted_sum(self.rows, self.weights, np.ascontiguousarray(values, dtype=np.float32))
 
+    def mean(self, values: NDArray[Any], default: Matrix) -> Matrix:
+        """The same as a weighted mean; `default` for a person without neighbours."""
+        weight = self.weights.sum(axis=1, keepdims=True)
+        return np.where(weight > 0, self.total(values) / np.maximum(weight, _ROUNDING), default)
+
     def count(self, marked: NDArray[np.bool_]) -> Matrix:
         """For each person and item, how many of the neighbours are marked."""
         return Neighbours(self.rows, np.sign(self.weights)).total(marked)

@@ -9,7 +9,7 @@ class RecommendationSettings(Section):
     """Recommendations."""
 
     count: int = Field(3, ge=1, le=20, description="Most items recommended to a student.")
-    neighbours: int = Field(40, ge=1, le=1000, description="Similar students who are consulted for each one.")
+    neighbours: int = Field(20, ge=1, le=1000, description="Similar students who are consulted for each one.")
     pool: int = Field(
         5000, ge=10, description="Neighbours are sought among this many students, those seen last."
     )
@@ -17,15 +17,21 @@ class RecommendationSettings(Section):
     min_openers: int = Field(
         2, ge=2, description="Students who must open an item before that raises its rank."
     )
-    half_life_days: float = Field(1, gt=0, description="Days after which an opening counts half.")
+    half_life_days: float = Field(1.5, gt=0, description="Days after which an opening counts half.")
     class_share: float = Field(
-        0.5, ge=0, le=1, description="Weight of the whole class beside the neighbours."
+        0.9, ge=0, le=1, description="Weight of the whole class beside the neighbours."
     )
     novelty: float = Field(
         0.25, ge=0, le=1, description="Power of an item's popularity that divides its score."
     )
+    ridge: float = Field(
+        30, gt=0, description="Penalty in the regression of each item's openings on the others'."
+    )
+    smoothing: float = Field(
+        0.05, gt=0, description="Added to both of two shares of students before they are compared."
+    )
     current_weight: float = Field(
-        1, ge=0, description="Being current material is worth this many students opening an item just now."
+        0.5, ge=0, description="Being current material is worth this many students opening an item just now."
     )
     preference_weight: float = Field(
         0.1,

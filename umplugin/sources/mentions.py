@@ -11,7 +11,7 @@ import pandas as pd
 from umplugin.settings.preferences import PreferenceSettings
 
 _MARKUP = re.compile(r"<[^<>]*>")
-# A letter that continues a word. Thai, Lao and the East Asian scripts give no such sign, so theirs are left out.
+# A letter that continues a word. Thai, Lao and East Asian letters give no such sign.
 _LETTER = r"[^\W\u0e00-\u0eff\u2e80-\ud7af]"
 
 

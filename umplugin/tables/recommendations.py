@@ -27,10 +27,11 @@ PREFERENCE_MODEL = Table(
     audience=Audience.EVERYONE,
 )
 MATERIAL = Table(
-    "material",
+    "reading_material",
     "preferences",
-    ("item", "name", "url", "level", "offered_to"),
-    "The reading material in course order, with its level and whether all, some or none are offered it.",
+    ("item", "name", "url", "level", "offered_to", "upcoming"),
+    "The reading material in course order: its level, whether all, some or none are offered it, "
+    "and whether its week is still to come.",
     audience=Audience.ANY_TEACHER,
 )
 TOPICS = Table(

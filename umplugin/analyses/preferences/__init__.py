@@ -38,7 +38,9 @@ def analyse(study: Study) -> Results:
     known["topic"] = np.array([name for name, *_ in topics], object)[known["topic"]]
 
     material = activities.frame[["item", "name", "url"]].assign(
-        level=np.array([*tables.LEVELS, ""])[levels], offered_to=activities.offered_to
+        level=np.array([*tables.LEVELS, ""])[levels],
+        offered_to=activities.offered_to,
+        upcoming=activities.upcoming,
     )
     preferences = fused.assign(
         user=pd.Categorical.from_codes(fused["student"], students),

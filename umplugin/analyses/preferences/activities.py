@@ -46,6 +46,24 @@ class Activities:
         """Whether all, some or none can both find each activity and open it."""
         return np.where(self.frame["listed"], self.frame["open_to"].to_numpy(dtype=str), "none")
 
+    @cached_property
+    def sections(self) -> NDArray[np.intp]:
+        """Rows of the course's sections, or -1. A subsection counts as the section that holds it."""
+        ids = pd.Index(self.course.sections["section"])
+        parent = ids.get_indexer(self.course.sections["parent"])
+        top = np.append(np.where(parent >= 0, parent, np.arange(len(ids))), -1)
+        return top[ids.get_indexer(self.frame["section"])]
+
+    @property
+    def starts(self) -> NDArray[np.int64]:
+        """When each activity's week begins, or 0."""
+        return np.append(self.course.sections["start"].to_numpy(), 0)[self.sections]
+
+    @property
+    def upcoming(self) -> NDArray[np.bool_]:
+        """Whether its week begins after the course's last event."""
+        return self.starts > self.course.events["time"].to_numpy().max(initial=self.course.start)
+
     def numbers(self, items: "pd.Series[str] | list[str]") -> NDArray[np.intp]:
         return self.of_item[pd.Index(self.course.items["item"]).get_indexer(pd.Index(items, dtype="str"))]
 

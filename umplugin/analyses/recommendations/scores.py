@@ -11,7 +11,7 @@ from umplugin.analyses.recommendations.tastes import level_fit, predicted_prefer
 from umplugin.analyses.study import Study
 from umplugin.days import DAY
 from umplugin.mining.neighbours import Matrix, Neighbours, Rows
-from umplugin.mining.ranking import Openings, lately
+from umplugin.mining.ranking import Openings, lately, suitability
 from umplugin.phrases import Phrase, Unavailable, phrase
 
 REASONS = (
@@ -39,7 +39,8 @@ class Scores:
         if students * count > self._settings.max_cells:
             raise Unavailable(
                 phrase(
-                    "The course is too large for suggestions. An administrator can raise recommendations.max_cells."
+                    "The course is too large for suggestions. "
+                    "An administrator can raise recommendations.max_cells."
                 )
             )
         visits = study.all_visits
@@ -47,7 +48,7 @@ class Scores:
         known = activity >= 0
         student = visits.student[known].astype(np.intp)
         self.openings = Openings.of(student, activity[known], visits.time[known], activities.shape)
-        self._active = int(np.isfinite(self.openings.last_seen).sum())
+        self._active = int(self.openings.has_history.sum())
         self._is_class = self._active >= self._min_class
 
     def matrix(self, audience: NDArray[np.intp]) -> Matrix:
@@ -55,17 +56,21 @@ class Scores:
 
         What nothing speaks for scores 0 or less, in course order from the current section on.
         """
-        settings = self._settings
+        settings, openings = self._settings, self.openings
         one_student = np.float32(settings.current_weight / max(self._active, 1))
-        score = self._current * one_student
+        score, for_newcomers = self._current * one_student, self._current.astype(np.float32)
         if self._is_class:
-            fresh = self.openings.freshness(self._now, settings.half_life_days)
-            # The rank of these would tell what one classmate, or one small team, did.
-            rare = self.openings.opened.sum(axis=0) < settings.min_openers
-            fresh[:, rare | (audience < self._min_class)] = 0
-            # Where no section tells what is current, whatever the class has yet to find is the best guess.
+            rare = openings.opened.sum(axis=0) < settings.min_openers
+            # The rank of the others would tell what one classmate, or one small team, did.
+            shared = ~rare & (audience >= self._min_class)
+            first, latest = openings.freshness(self._now, settings.half_life_days)
+            fresh = (first + latest) * shared / 2
+            timely = lately(openings, fresh, self._neighbours, settings.class_share, settings.novelty)
+            score += timely * suitability(openings, self._neighbours, settings.ridge, settings.smoothing)
+            # Where no section tells what is current, whatever the class has yet to find is a fair guess.
             score += (rare & (self.activities.frame["section"] == "").to_numpy()) * one_student
-            score += lately(self.openings, fresh, self._neighbours, settings.class_share, settings.novelty)
+            for_newcomers += first.mean(axis=0) * shared
+        score = np.where(openings.has_history[:, None], score, for_newcomers)
         score *= 1 + np.float32(settings.preference_weight) * np.nan_to_num(2 * self._predicted - 1)
         score *= 1 + np.float32(settings.level_weight) * self._level_fit
         count = score.shape[1]
@@ -83,7 +88,7 @@ class Scores:
                 self._neighbours.count(recent)[student, activity],
             )
             near_share = near_users / np.maximum((self._neighbours.rows >= 0).sum(axis=1), 1)[student]
-            has_history = np.isfinite(self.openings.last_seen)[student]
+            has_history = self.openings.has_history[student]
             nearby = has_history & (near_users >= self._min_class) & (near_share > users / self._active)
             in_class = users >= self._min_class
         holds = [

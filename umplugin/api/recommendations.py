@@ -1,0 +1,134 @@
+"""Preferences, expertise and recommendations on plain data frames.
+
+`events` has the columns user, time, action and item; `people` has user and role; `ratings` has user, item
+and rating (1 to 5). Too little data for a result raises `Unavailable`, with the reason.
+"""
+
+from typing import cast
+
+import numpy as np
+import pandas as pd
+
+from umplugin.analyses import analyse_course, preferences, recommendations
+from umplugin.analyses.recommendations.evaluation import evaluate
+from umplugin.analyses.study import Study
+from umplugin.entries import Entry
+from umplugin.errors import InputError
+from umplugin.mining.fusion import Fusion
+from umplugin.mining.neighbours import nearest, pearson, predict
+from umplugin.phrases import say
+from umplugin.settings import Settings
+from umplugin.sources.files import course_from_frames
+from umplugin.tables import Results, Table
+from umplugin.tables.recommendations import EXPERTISE, INDICATORS, PREFERENCES, RATING, RECOMMENDATIONS
+
+
+def recommend(
+    events: pd.DataFrame,
+    people: pd.DataFrame | None = None,
+    ratings: pd.DataFrame | None = None,
+    *,
+    settings: Settings | None = None,
+) -> pd.DataFrame:
+    """The `recommendations` table. Students listed in `people` who have no events are newcomers."""
+    study = _study(events, people, ratings, settings)
+    analyse_course(study, only=["preferences"])
+    table = _plain(recommendations.analyse(study), RECOMMENDATIONS)
+    return table[["user", "rank", "item"]].assign(reason=table["reason"].map(say))
+
+
+def evaluate_recommendations(
+    events: pd.DataFrame, people: pd.DataFrame | None = None, *, settings: Settings | None = None
+) -> pd.DataFrame:
+    """The hit rate of the ranking and of four baselines, a row for each."""
+    return evaluate(_study(events, people, None, settings))
+
+
+def infer_preferences(
+    events: pd.DataFrame,
+    people: pd.DataFrame | None = None,
+    ratings: pd.DataFrame | None = None,
+    *,
+    settings: Settings | None = None,
+) -> pd.DataFrame:
+    """The `preferences` table: a row for each student and each page that they opened."""
+    return _plain(preferences.analyse(_study(events, people, ratings, settings)), PREFERENCES)
+
+
+def infer_expertise(
+    events: pd.DataFrame,
+    people: pd.DataFrame | None = None,
+    ratings: pd.DataFrame | None = None,
+    *,
+    settings: Settings,
+) -> pd.DataFrame:
+    """The `expertise` table, for the topics and levels in `settings.preferences`."""
+    return _plain(preferences.analyse(_study(events, people, ratings, settings)), EXPERTISE)
+
+
+def fuse_indicators(indicators: pd.DataFrame, *, settings: Settings | None = None) -> "pd.Series[float]":
+    """Each row's preference, from any of the columns read_long, scrolled, saved and discussed.
+
+    An empty cell or a missing column is unobserved.
+    """
+    cells = indicators.reindex(columns=list(INDICATORS)).astype(object)
+    if indicators.columns.intersection(list(INDICATORS)).empty or not (cells.isin([0, 1]) | cells.isna()).all(
+        axis=None
+    ):
+        raise InputError(
+            f"Indicators are columns named {', '.join(INDICATORS)}. Fill them with 1, 0 or nothing."
+        )
+    used = (settings or Settings()).preferences
+    fused = Fusion(used.prior, used.if_liked, used.if_not_liked).preference(
+        cells.to_numpy(float, na_value=np.nan)
+    )
+    return pd.Series(fused, indicators.index, name="preference")
+
+
+def predict_preferences(known: pd.DataFrame, *, neighbours: int = 20, min_common: int = 1) -> pd.DataFrame:
+    """From rows of user, item and preference (0 to 1), the same columns for every pair that is missing."""
+    preference = _numbers(known, "preference")
+    if not preference.between(0, 1).all() or neighbours < 1:
+        raise InputError("A preference is from 0 to 1, and neighbours at least 1. Check the values.")
+    table = known.assign(preference=preference).pivot(index="user", columns="item", values="preference")
+    matrix, everyone = table.to_numpy(float), np.arange(len(table))
+    similar = nearest(
+        pearson(matrix, everyone, min_common), len(table), everyone, min(neighbours, len(table))
+    )
+    user, item = np.nonzero(np.isnan(matrix))
+    predicted = predict(matrix, similar)[user, item].astype(float)
+    return pd.DataFrame({"user": table.index[user], "item": table.columns[item], "preference": predicted})
+
+
+def _study(
+    events: pd.DataFrame, people: pd.DataFrame | None, ratings: pd.DataFrame | None, settings: Settings | None
+) -> Study:
+    course, entries = course_from_frames(events, people=people, settings=settings), []
+    if ratings is not None:
+        values = _numbers(ratings, "rating")
+        if not values.between(1, 5).all():
+            raise InputError("A rating is a number from 1 to 5. Correct the others, or drop their rows.")
+        users, items = (_ids(ratings[column]) for column in ("user", "item"))
+        if unknown := (set(users) - set(course.people["user"])) | (set(items) - set(course.items["item"])):
+            raise InputError(f"The ratings name {min(unknown)}, which the events do not. Check the id.")
+        entries = [Entry(course.id, RATING, *row) for row in zip(users, items, values, strict=True)]
+    return Study(course, settings or Settings(), entries)
+
+
+def _ids(column: pd.Series) -> list[str]:
+    return column.convert_dtypes().astype(str).str.strip().tolist()
+
+
+def _numbers(frame: pd.DataFrame, column: str) -> "pd.Series[float]":
+    if not {"user", "item", column} <= set(frame.columns):
+        raise InputError(f"The frame of {column}s lacks a column. Give it user, item and {column}.")
+    if frame.duplicated(["user", "item"]).any() or frame[["user", "item"]].isna().any(axis=None):
+        raise InputError(
+            f"Each {column} needs a user and an item, and no pair may repeat. Drop the other rows."
+        )
+    return pd.to_numeric(frame[column], errors="coerce").astype(float)
+
+
+def _plain(results: Results, table: Table) -> pd.DataFrame:
+    frame = cast(pd.DataFrame, results[table])
+    return frame.astype(dict.fromkeys(frame.select_dtypes("category"), "str"))

@@ -1,0 +1,15 @@
+"""Up to three things that a student might open next."""
+
+from typing import Any
+
+from umplugin.tables.recommendations import RECOMMENDATIONS
+from umplugin.views.prompts import note_prompts
+from umplugin.views.view import View
+
+
+def context(view: View) -> dict[str, Any]:
+    stored, openable = view.own(RECOMMENDATIONS), view.viewer.openable
+    # The LMS knows of an activity that was hidden since the last run.
+    rows = [row for row in stored if openable is None or row["item"] in openable]
+    note_prompts(view, items=[row["item"] for row in rows])
+    return {"rows": rows, "why": view.why(RECOMMENDATIONS)}
