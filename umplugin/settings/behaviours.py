@@ -36,6 +36,10 @@ class BehaviourSettings(Section):
     model: str = Field(
         "", description="A saved model's JSON file, which classifies courses whose teacher chose no other."
     )
+    pre_test: str = Field(
+        "", description="Grade item of a pre-test. With post_test, the outcome is the gain."
+    )
+    post_test: str = Field("", description="Grade item of a post-test.")
     min_actions: int = Field(20, ge=1, description="Actions that a student needs to take part in clustering.")
     min_actions_to_classify: int = Field(
         5, ge=1, description="Actions that a student needs to be classified by a saved model."
@@ -70,7 +74,7 @@ class BehaviourSettings(Section):
     stages: tuple[Share, ...] = Field(
         (0.02, 0.05, 0.1, 0.15, 0.2, 0.3, 0.4, 0.5, 0.65, 0.8),
         max_length=30,
-        description="Shares of the class's actions after which a model keeps a set of rules, besides the end.",
+        description="Shares of the class's actions after which a model keeps rules, besides the end.",
     )
     max_left_out: int = Field(
         200, ge=0, description="Largest class that `evaluate behaviours` leaves out one student at a time."
@@ -79,7 +83,9 @@ class BehaviourSettings(Section):
     rules: RuleSettings = Field(default_factory=RuleSettings)
 
     @model_validator(mode="after")
-    def _ordered(self) -> Self:
+    def _consistent(self) -> Self:
         if self.min_clusters > self.max_clusters:
             raise ValueError("min_clusters is above max_clusters; lower it")
+        if bool(self.pre_test) != bool(self.post_test):
+            raise ValueError("a gain needs both pre_test and post_test; set both or neither")
         return self

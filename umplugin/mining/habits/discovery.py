@@ -6,6 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
+from umplugin.days import DAY
 from umplugin.mining.habits.c_index import choose_clusters
 from umplugin.mining.habits.features import (
     TAKEN,
@@ -17,8 +18,9 @@ from umplugin.mining.habits.features import (
 )
 from umplugin.mining.habits.genetic import Search, beats_chance
 from umplugin.mining.habits.lloyd import Floats, Ints
-from umplugin.mining.habits.model import DAY, HabitModel, Stage
+from umplugin.mining.habits.model import HabitModel, Stage
 from umplugin.mining.habits.outcome import Link, link_outcome
+from umplugin.mining.habits.placement import Placement
 from umplugin.mining.habits.rules import RuleMiner
 from umplugin.phrases import Unavailable, phrase
 from umplugin.settings.behaviours import BehaviourSettings
@@ -36,6 +38,11 @@ class Discovery:
     # For each of the model's stages, every student's features then, and who had done enough by then.
     features: tuple[Floats, ...]
     counted: tuple[Ints, ...]
+
+    def placement(self) -> Placement:
+        placed = self.counted[-1]
+        last = self.model.stages[-1]
+        return Placement.of(self.model, last, placed, self.features[-1][placed], self.labels[placed])
 
 
 def discover(log: ActionLog, outcomes: Floats, settings: BehaviourSettings, seed: int = 0) -> Discovery:

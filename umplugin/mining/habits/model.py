@@ -1,17 +1,18 @@
 """A saved model: rules for each stage of a course, as plain data that names nobody."""
 
+import json
 from dataclasses import dataclass
 from functools import cache, cached_property
+from pathlib import Path
 from typing import Annotated, Any
 
 from pydantic import Field, FiniteFloat, TypeAdapter, ValidationError
 
+from umplugin.days import DAY
 from umplugin.errors import InputError
 from umplugin.mining.habits.features import feature_names
 from umplugin.mining.habits.outcome import Standing
 from umplugin.mining.habits.rules import Rule, Scorer
-
-DAY = 86_400
 
 
 @dataclass(frozen=True)
@@ -67,6 +68,22 @@ class HabitModel:
             raise InputError(
                 f"This is not a saved model of habits ({place}: {fault['msg']}). Save the model again."
             ) from None
+
+    def save(self, path: Path) -> None:
+        """As `umplugin export habit_model --format json` does: a list of one model."""
+        path.write_text(json.dumps([self.to_data()], ensure_ascii=False, indent=1), "utf-8")
+
+    @staticmethod
+    def load(path: Path) -> "HabitModel":
+        try:
+            (data,) = json.loads(path.read_bytes())
+        except OSError as error:
+            raise InputError(f"The model {path} cannot be read: {error.strerror}. Check its path.") from None
+        except (ValueError, TypeError, RecursionError):
+            raise InputError(
+                f"{path} holds no saved model. Make one with `umplugin export habit_model --format json`."
+            ) from None
+        return HabitModel.from_data(data)
 
 
 @cache

@@ -1,0 +1,69 @@
+"""Who may need the teacher now. It reads only the clock and what `standing` stored."""
+
+from datetime import datetime, time
+from math import inf
+from zoneinfo import ZoneInfo
+
+import pandas as pd
+
+from umplugin.analyses.study import Clock
+from umplugin.days import date_of, day_of
+from umplugin.phrases import Phrase, Unavailable, counted, phrase
+from umplugin.tables import Results, Row
+from umplugin.tables.habits import ATTENTION, STANDING
+
+
+def analyse(clock: Clock) -> Results:
+    """A lower cluster comes from grades, so it stands apart from the reasons and moves nobody."""
+    if not (standing := clock.rows(STANDING)):
+        raise Unavailable(phrase("This fills once the course's log shows that students have come."))
+    explained = [(row, _reasons(row, clock)) for row in standing]
+    explained.sort(key=lambda pair: _urgency(*pair))
+    lower = phrase("works in a way that has gone with lower results")
+    rows = [
+        (row["user"], rank, reasons or "", row["name"], bool(reasons), lower if row["lower_cluster"] else "")
+        for rank, (row, reasons) in enumerate(explained, 1)
+    ]
+    return {ATTENTION: pd.DataFrame(rows, columns=ATTENTION.columns)}
+
+
+def _urgency(row: Row, reasons: list[Phrase]) -> tuple[bool, bool, float]:
+    """The absent first, then others with reasons; each reason halves the engagement that orders them."""
+    return not (row["never_came"] or row["quiet"]), not reasons, row["engagement"] / 2 ** len(reasons)
+
+
+def _reasons(row: Row, clock: Clock) -> list[Phrase]:
+    reasons = [phrase("has never opened the course")] if row["never_came"] else []
+    if row["quiet"]:
+        days = day_of(clock.as_of, clock.timezone) - day_of(row["last_seen"], clock.timezone)
+        reasons.append(counted("no visit for %(num)s day", "no visit for %(num)s days", days))
+        if pd.notna(gap := row["usual_gap"]):
+            reasons[-1] = counted(
+                "%(absence)s, after coming about every day",
+                "%(absence)s, after coming about every %(num)s days",
+                round(gap),
+                absence=reasons[-1],
+            )
+    if missed := [work for work in row["unsubmitted"] if work["due"] < clock.as_of]:
+        latest = max(missed, key=lambda work: work["due"])["name"]
+        reasons.append(
+            counted(
+                "missed the deadline of “%(name)s”",
+                "missed %(num)s deadlines, the latest for “%(name)s”",
+                len(missed),
+                name=latest,
+            )
+        )
+    return reasons + row["signs"]
+
+
+def unchanged_until(clock: Clock) -> float:
+    """The list stays as it is before this time: the next deadline, or the next day of an absence."""
+    standing = clock.rows(STANDING)
+    changes = [
+        work["due"] + 1 for row in standing for work in row["unsubmitted"] if work["due"] >= clock.as_of
+    ]
+    if any(row["quiet"] for row in standing):
+        tomorrow = date_of(day_of(clock.as_of, clock.timezone) + 1)
+        changes.append(datetime.combine(tomorrow, time.min, ZoneInfo(clock.timezone)).timestamp())
+    return min(changes, default=inf)

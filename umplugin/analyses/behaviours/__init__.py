@@ -1,0 +1,133 @@
+"""Ways of working, their rules and their link to outcomes (Kardan and Conati)."""
+
+import numpy as np
+import pandas as pd
+
+from umplugin.analyses.behaviours import wording
+from umplugin.analyses.behaviours.inputs import Outcome, action_log, earlier_model, outcome_of
+from umplugin.analyses.study import Study
+from umplugin.mining.habits.discovery import discover
+from umplugin.mining.habits.features import ActionLog
+from umplugin.mining.habits.model import HabitModel
+from umplugin.mining.habits.outcome import Contrast, Link
+from umplugin.mining.habits.placement import Placement, classify, known_share
+from umplugin.phrases import N_, Phrase, Unavailable, phrase
+from umplugin.tables import Results, Table
+from umplugin.tables.habits import (
+    BEHAVIOURS,
+    CLUSTERS,
+    FEATURES,
+    HABIT_BASIS,
+    HABIT_MODEL,
+    HINTS,
+    OWN_HABITS,
+    RULES,
+)
+
+
+def analyse(study: Study) -> Results:
+    """An earlier course's model, if there is one, places the students. The course still gets its own."""
+    log, outcome = action_log(study), outcome_of(study)
+    name, borrowed, remark = "", None, None
+    if earlier := earlier_model(study):
+        borrowed = _borrowed(study, log, earlier[1])
+        name = earlier[0] if borrowed else ""
+        if not borrowed:
+            text = N_("The habits of %(course)s are not used, because its kinds of action differ from these.")
+            remark = phrase(text, course=earlier[0])
+    own_model: pd.DataFrame | Phrase
+    try:
+        found = discover(log, outcome.values, study.settings.behaviours, study.settings.seed)
+        own_model = pd.DataFrame([found.model.to_data()])
+    except Unavailable as missing:
+        if not borrowed:
+            raise
+        own_model = missing.reason
+    if borrowed:
+        placement, link = borrowed, Link(np.nan, (Contrast(),) * len(borrowed.model.standings))
+    else:
+        placement, link = found.placement(), found.link
+    no_link = _why_no_link(placement, link, outcome, name)
+    basis = (name, remark, outcome.measure, no_link, link.p, bool(borrowed) or outcome.dated)
+    return {
+        **describe(study, log, placement, link, outcome),
+        HABIT_BASIS: pd.DataFrame([basis], columns=HABIT_BASIS.columns),
+        HABIT_MODEL: own_model,
+    }
+
+
+def describe(
+    study: Study, log: ActionLog, placement: Placement, link: Link, outcome: Outcome
+) -> dict[Table, pd.DataFrame]:
+    """The tables of a placed class. Clusters are numbered by size, which tells nothing of grades."""
+    model, labels = placement.model, placement.labels
+    users = study.course.students[placement.students].tolist()
+    traits = [wording.traits(placement, cluster) for cluster in range(len(model.standings))]
+    descriptions = [wording.description(conditions) for conditions in traits]
+    hints = [(users[row], *hint) for row, hint in sorted(wording.hints(placement).items())]
+    own = pd.DataFrame({"user": users, "habits": wording.own_habits(placement, traits)})
+    # What students see compares them with the class, so it needs a class.
+    shown = slice(None if len(users) >= study.settings.pages.min_class else 0)
+    features = dict(zip(model.features, placement.features.T, strict=True))
+    return {
+        BEHAVIOURS: pd.DataFrame(
+            {
+                "user": users,
+                "cluster": labels + 1,
+                "score": placement.scores[np.arange(len(labels)), labels],
+                "description": [descriptions[cluster] for cluster in labels],
+                "standing": [model.standings[cluster] for cluster in labels],
+                "outcome": outcome.values[placement.students],
+            }
+        ),
+        FEATURES: pd.DataFrame({"user": users, "actions": log.totals()[placement.students], **features}),
+        RULES: rule_table(placement),
+        CLUSTERS: pd.DataFrame(
+            {
+                "cluster": np.arange(len(traits)) + 1,
+                "students": np.bincount(labels, minlength=len(traits)),
+                "description": descriptions,
+                "standing": model.standings,
+                "p": [contrast.p for contrast in link.clusters],
+                "cohen_d": [contrast.cohen_d for contrast in link.clusters],
+            }
+        ),
+        OWN_HABITS: own[shown],
+        HINTS: pd.DataFrame(hints, columns=HINTS.columns)[shown],
+    }
+
+
+def rule_table(placement: Placement) -> pd.DataFrame:
+    """Confidence and coverage are those among the students placed, wherever the rules came from."""
+    rules = placement.stage.rules
+    clusters = np.array([rule.cluster for rule in rules], dtype=np.int64)
+    members = placement.labels[:, None] == clusters
+    hits = (placement.holds & members).sum(axis=0)
+    with np.errstate(invalid="ignore"):
+        confidence, coverage = hits / placement.holds.sum(axis=0), hits / members.sum(axis=0)
+    columns = (clusters + 1, list(map(str, rules)), confidence, coverage, [rule.confidence for rule in rules])
+    return pd.DataFrame(dict(zip(RULES.columns, columns, strict=True)))
+
+
+def _borrowed(study: Study, log: ActionLog, model: HabitModel) -> Placement | None:
+    settings = study.settings.behaviours
+    if known_share(model, log) < settings.min_shared_actions:
+        return None
+    log = log if log.max_pause == model.max_pause else action_log(study, model.max_pause)
+    return classify(model, log, settings.min_actions_to_classify)
+
+
+def _why_no_link(placement: Placement, link: Link, outcome: Outcome, earlier: str) -> Phrase | None:
+    if any(placement.model.standings):
+        return None
+    if earlier:
+        return phrase("In %(course)s, none of them clearly went with better results.", course=earlier)
+    if np.isnan(outcome.values).all():
+        text = N_("There are no grades yet (%(measure)s), so none of them can be called better.")
+    elif np.isnan(link.p):
+        text = N_("Too few students have a result yet (%(measure)s) to say whether one of them works better.")
+    else:
+        text = N_(
+            "None of them clearly goes with better results (%(measure)s): the differences could be chance."
+        )
+    return phrase(text, measure=outcome.measure)

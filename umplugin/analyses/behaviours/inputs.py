@@ -1,0 +1,63 @@
+"""What behaviour discovery takes from a course: its actions, its outcomes and an earlier model."""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+
+from umplugin.analyses.study import Study
+from umplugin.mining.habits.features import ActionLog
+from umplugin.mining.habits.lloyd import Floats
+from umplugin.mining.habits.model import HabitModel
+from umplugin.phrases import Phrase, phrase
+from umplugin.tables.habits import CHOSEN_MODEL, GAIN_TESTS
+
+
+@dataclass(frozen=True)
+class Outcome:
+    measure: Phrase
+    values: Floats
+    # Whether every value is known to have been given by now.
+    dated: bool
+
+
+def action_log(study: Study, max_pause: float | None = None) -> ActionLog:
+    visits, students = study.visits, len(study.course.students)
+    max_pause = max_pause or study.settings.sessions.gap_minutes * 60
+    return ActionLog.of(visits.student, visits.time, visits.action, students, study.actions, max_pause)
+
+
+def outcome_of(study: Study) -> Outcome:
+    """The proportional learning gain where two tests are named, else the course's outcome."""
+    settings = study.settings.behaviours
+    typed = [entry.value for entry in study.typed(GAIN_TESTS)]
+    pre, post = (typed[0]["pre"], typed[0]["post"]) if typed else (settings.pre_test, settings.post_test)
+    if pre:
+        measure = phrase("learning gain from “%(pre)s” to “%(post)s”, in percent", pre=pre, post=post)
+        values, dated = (_gain(study, pre, post, undated) for undated in (True, False))
+    else:
+        item = study.options.outcome or study.settings.outcome.item
+        measure = phrase("grade in “%(item)s”", item=item) if item else phrase("course grade")
+        values, dated = study.outcome(undated=True), study.outcome()
+    return Outcome(measure, values, np.array_equal(values, dated, equal_nan=True))
+
+
+def _gain(study: Study, pre: str, post: str, undated: bool) -> Floats:
+    """The share of the room above the pre-test that was made up; NaN for a perfect pre-test."""
+    grades = study.course.grades
+    items = [grades[grades["name"].str.casefold() == name.casefold()] for name in (pre, post)]
+    # Where the source gives no maximum, both tests are taken to be out of the best grade in either.
+    best = max(np.nan_to_num(item["grade"].max()) for item in items)
+    maxima = [np.nan_to_num(item["maximum"].max()) or best for item in items]
+    with np.errstate(invalid="ignore", divide="ignore"):
+        before, after = study.grades(pre, undated) / maxima[0], study.grades(post, undated) / maxima[1]
+        return np.where(before < 1, 100 * (after - before) / (1 - before), np.nan)
+
+
+def earlier_model(study: Study) -> tuple[str, HabitModel] | None:
+    """The name and the model that the teacher chose, or else that the settings give."""
+    for entry in study.typed(CHOSEN_MODEL):
+        return entry.value["name"], HabitModel.from_data(entry.value["model"])
+    if file := study.settings.behaviours.model:
+        return Path(file).stem, HabitModel.load(Path(file))
+    return None

@@ -1,0 +1,50 @@
+"""What the attention list needs from a course, as small tables that hold at any time."""
+
+from itertools import chain
+
+import pandas as pd
+
+from umplugin.analyses.standing.deadlines import unsubmitted
+from umplugin.analyses.standing.signs import Record, behind, gone_quiet, isolated, seldom_comes
+from umplugin.analyses.study import Study
+from umplugin.phrases import Phrase
+from umplugin.tables import Results
+from umplugin.tables.habits import BEHAVIOURS, CLASS_PACE, HABIT_BASIS, STANDING
+
+
+def analyse(study: Study) -> Results:
+    _ = study.visits  # Says why, where there is no log or nobody has come.
+    record, course = Record(study), study.course
+    signs: list[list[Phrase]] = [[] for _ in course.students]
+    for student, sign in chain(
+        seldom_comes(record), behind(record), isolated(record, study.options.ignored_forums)
+    ):
+        if record.settled[student]:
+            signs[student].append(sign)
+    usual = record.usual_gaps()
+    standing = pd.DataFrame(
+        {
+            "user": course.students,
+            "name": course.people["name"].array[course.is_student],
+            "last_seen": record.last_seen,
+            "engagement": record.engagement(),
+            "never_came": record.settled & ~record.came,
+            "quiet": record.settled & gone_quiet(record, usual),
+            "usual_gap": usual,
+            "signs": signs,
+            "unsubmitted": unsubmitted(record),
+            "lower_cluster": course.students.isin(_in_lower_cluster(study)),
+        }
+    )
+    return {
+        STANDING: standing[record.reachable],
+        CLASS_PACE: pd.DataFrame({"last_busy_day": record.pace.busy[-1:]}),
+    }
+
+
+def _in_lower_cluster(study: Study) -> list[str]:
+    """Not on the strength of undated grades, which may have been given after the as-of time."""
+    basis, behaviours = study.table(HABIT_BASIS), study.table(BEHAVIOURS)
+    if basis is None or behaviours is None or not basis["dated"].all():
+        return []
+    return behaviours["user"][behaviours["standing"] == "lower"].tolist()

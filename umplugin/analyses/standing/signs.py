@@ -1,0 +1,145 @@
+"""Signs that a student may need help. Each carries the numbers by which a teacher can check it."""
+
+from collections.abc import Iterator
+from functools import cached_property
+
+import numpy as np
+import pandas as pd
+from numpy.typing import NDArray
+
+from umplugin.analyses.standing.pace import Pace
+from umplugin.analyses.study import Study
+from umplugin.analyses.visits import local_seconds
+from umplugin.days import DAY
+from umplugin.phrases import Phrase, counted, phrase
+
+Signs = Iterator[tuple[int, Phrase]]
+
+
+class Record:
+    """The students' visits, summed up. Arrays are by student unless they say otherwise."""
+
+    def __init__(self, study: Study) -> None:
+        self.course, self.settings = study.course, study.settings.attention
+        self.count, visits = len(self.course.students), study.all_visits
+        self.visits = visits
+        self.sessions = np.bincount(
+            visits.student[np.diff(visits.session, prepend=-1) != 0], minlength=self.count
+        )
+        self.came = self.sessions > 0
+        self.last_seen = np.zeros(self.count, dtype=np.int64)
+        self.last_seen[visits.student] = visits.time
+        day = self.day(visits.time)
+        new = (np.diff(day, prepend=0) != 0) | (np.diff(visits.student, prepend=-1) != 0)
+        self._visitor, self._visit_day = visits.student[new], day[new]
+        self.pace = Pace.of(self._visit_day, self.settings.busy_share)
+        people = self.course.people[self.course.is_student]
+        self.enrolled = people["enrolled"].to_numpy()
+        self.reachable = ~people["suspended"].to_numpy()
+        self.class_size = max(1, int(self.reachable.sum()))
+
+    def day(self, time: NDArray[np.int64]) -> NDArray[np.int64]:
+        return local_seconds(time, self.course.timezone) // DAY
+
+    @cached_property
+    def settled(self) -> NDArray[np.bool_]:
+        """Who has had time to begin, in a course that has begun."""
+        begun = self.came.sum() >= self.settings.started_share * self.class_size
+        joined = self.day(np.maximum(self.enrolled, self.course.start))
+        return begun & (self.pace.since(joined) >= self.settings.grace_days)
+
+    @cached_property
+    def openings(self) -> pd.DataFrame:
+        """Each student's first opening of each activity."""
+        visits, items = self.visits, self.course.items
+        # The extra entry answers for item -1.
+        is_material = np.append(items["kind"].to_numpy() != "course", False)[visits.item] & ~visits.echo
+        rows = np.flatnonzero(is_material)
+        pairs = visits.student[rows].astype(np.int64) * len(items) + visits.item[rows]
+        first = rows[~pd.Index(pairs).duplicated()]
+        return pd.DataFrame({name: getattr(visits, name)[first] for name in ("student", "item", "time")})
+
+    def engagement(self) -> NDArray[np.float64]:
+        """Sessions times promptness: an activity opened counts 1 for the first to open it, and less
+        with each classmate who came before."""
+        before = self.openings.groupby("item")["time"].rank(method="min").to_numpy() - 1
+        promptness = np.bincount(self.openings["student"], 1 - before / self.came.sum(), self.count)
+        return (self.sessions * (1 + promptness)).round(6)
+
+    def can_open(self, item: int) -> NDArray[np.bool_]:
+        items, access = self.course.items, self.course.access
+        if (open_to := items["open_to"].iat[item]) != "some":
+            return np.full(self.count, open_to == "all")
+        return self.course.students.isin(access["user"][access["item"] == items["item"].iat[item]])
+
+    def usual_gaps(self) -> NDArray[np.float64]:
+        """Median days between a student's visits; NaN where they came on fewer than three days."""
+        same = np.diff(self._visitor) == 0
+        gaps = pd.Series(np.diff(self._visit_day)[same]).groupby(self._visitor[1:][same])
+        return gaps.median()[gaps.size() > 1].reindex(range(self.count)).to_numpy(dtype=float)
+
+
+def gone_quiet(record: Record, usual: NDArray[np.float64]) -> NDArray[np.bool_]:
+    """Against their own habit, or the class's if they came too seldom to have one."""
+    settings, known = record.settings, usual[~np.isnan(usual)]
+    habit = np.nan_to_num(usual, nan=np.median(known) if len(known) else 1)
+    away = record.pace.since(record.day(record.last_seen))
+    return record.came & (away >= np.maximum(settings.quiet_days, settings.quiet_ratio * habit))
+
+
+def seldom_comes(record: Record) -> Signs:
+    typical = int(np.median(record.sessions[record.came]))
+    few = (record.sessions < record.settings.seldom_share * typical) & record.came
+    for student in np.flatnonzero(few):
+        yield (
+            student,
+            counted(
+                "only %(num)s visit, where %(typical)s is typical",
+                "only %(num)s visits, where %(typical)s is typical",
+                record.sessions[student],
+                typical=typical,
+            ),
+        )
+
+
+def behind(record: Record) -> Signs:
+    """Material is expected of a student if most of the class opened it, and they can."""
+    student, item = record.openings["student"].to_numpy(), record.openings["item"].to_numpy()
+    expected, opened = np.zeros((2, record.count), dtype=np.int64)
+    for common in np.flatnonzero(np.bincount(item) >= record.settings.class_share * record.class_size):
+        allowed = record.can_open(common)
+        expected += allowed
+        opened[student[item == common]] += allowed[student[item == common]]
+    late = (expected >= record.settings.min_material) & (opened < record.settings.behind_share * expected)
+    for row in np.flatnonzero(late & record.came):
+        yield (
+            row,
+            phrase(
+                "opened %(opened)s of the %(expected)s activities that most of the class has",
+                opened=int(opened[row]),
+                expected=int(expected[row]),
+            ),
+        )
+
+
+def isolated(record: Record, ignored_forums: list[str]) -> Signs:
+    """Silent where most post, or without an exchange with a peer where most have one."""
+    course = record.course
+    posts = course.posts[~course.posts["forum"].isin(ignored_forums)]
+    staff = set(course.people["user"][course.people["role"] == "staff"].tolist())
+    writers = posts["user"].tolist()
+    authors = dict(zip(posts["post"].tolist(), writers, strict=True))
+    pairs = {
+        (user, authors.get(parent)) for user, parent in zip(writers, posts["parent"].tolist(), strict=True)
+    }
+    tied = {
+        user for pair in pairs if pair[1] not in (None, pair[0]) and staff.isdisjoint(pair) for user in pair
+    }
+    posted, in_touch = course.students.isin(set(writers)), course.students.isin(tied)
+    most = record.settings.forum_share * record.class_size
+    if posted.sum() >= most:
+        for student in np.flatnonzero(record.came & ~posted):
+            yield student, phrase("has not posted in the forums, as most of the class has")
+    if in_touch.sum() >= most:
+        for student in np.flatnonzero(record.came & posted & ~in_touch):
+            yield student, phrase("has posted, but has had no exchange with a classmate")
