@@ -32,7 +32,7 @@ class MoodleSettings(Section):
         0, ge=0, description="Pause after each query, as a multiple of its time: 3 is a quarter of the load."
     )
     piece_rows: int = Field(100_000, ge=1, description="Log rows to ask for in one query.")
-    piece_courses: int = Field(50, ge=1, le=1000, description="Courses to check for changes in one query.")
+    piece_courses: int = Field(50, ge=1, le=500, description="Courses to check for changes in one query.")
     scan_share: float = Field(
         0.2, gt=0, description="Share of the log that must be missing here before it is copied in id order."
     )

@@ -18,11 +18,10 @@ def bulk_address(url: sa.URL, encrypted: bool) -> str | None:
     """
     options = {name: str(value) for name, value in url.query.items() if name not in _HARMLESS}
     backend, host = url.get_backend_name(), url.host or "localhost"
-    if backend == "mysql" and options.keys() <= {"unix_socket"}:
-        if options:
-            options = {"socket": options["unix_socket"]}
-        else:
-            options = {"prefer_socket": "false", **({"ssl-mode": "required"} if encrypted else {})}
+    if backend == "mysql" and options.keys() == {"unix_socket"}:
+        options = {"socket": options["unix_socket"]}
+    elif backend == "mysql" and options.keys() <= {"ssl_ca", "ssl_check_hostname"}:
+        options = {"prefer_socket": "false", **(_mysql_tls(options) if encrypted else {})}
     elif backend == "postgresql" and options.keys() <= {"sslmode"} and url.host and url.username:
         # libpq also takes a password and TLS options from its environment and files.
         implicit = url.password is None or any(name.startswith("PG") for name in os.environ)
@@ -32,6 +31,13 @@ def bulk_address(url: sa.URL, encrypted: bool) -> str | None:
     else:
         return None
     return url.set(drivername=backend, host=host, query=options).render_as_string(hide_password=False)
+
+
+def _mysql_tls(options: dict[str, str]) -> dict[str, str]:
+    if "ssl_ca" not in options:
+        return {"ssl-mode": "required"}
+    any_name = options.get("ssl_check_hostname", "").lower() in ("false", "no", "off", "n", "f", "0")
+    return {"ssl-mode": "verify_ca" if any_name else "verify_identity", "ssl-ca": options["ssl_ca"]}
 
 
 def usable() -> bool:

@@ -40,7 +40,7 @@ _CAUSES: tuple[tuple[str, type[DatabaseFailure], str], ...] = (
         "or raise moodle.query_seconds.",
     ),
     (
-        r"^\((1142|1143|1356),|permission denied for|Unknown column 'p\.(message|modified)'",
+        r"^\((1142|1143|1356),|permission denied for|Unknown column '(p\.message|p\.modified|visibility)'",
         DatabaseFailure,
         "This account may not read all that is needed from {place} ({detail}). "
         "Run `umplugin check` as an administrator, and apply the SQL that it prints.",

@@ -21,8 +21,10 @@ def views_database(url: sa.URL) -> str:
 
 
 def is_restricted(queries: Queries) -> bool:
-    """Whether the connection sees Moodle through the views. The table `role` is not among them."""
-    return "role" not in queries.tables
+    """Whether the connection sees Moodle through the views."""
+    if queries.database.dialect == "mysql":
+        return str(queries.database.url.database).endswith(_SUFFIX)
+    return bool(queries.database.rows(f"SELECT 1 WHERE current_schema() = '{ACCOUNT}'"))
 
 
 def readable_columns(queries: Queries, more: Mapping[str, str]) -> dict[str, list[str]]:
@@ -31,6 +33,8 @@ def readable_columns(queries: Queries, more: Mapping[str, str]) -> dict[str, lis
     wanted = dict.fromkeys(kinds, schema.ACTIVITY_COLUMNS) | schema.REQUIRED | schema.OPTIONAL
     if "subsection" in queries.tables:
         wanted["course_sections"] += f" {schema.SUBSECTION_COLUMNS}"
+    if "private_groups" not in queries.too_new:
+        wanted["groups"] += f" {schema.GROUP_PRIVACY_COLUMNS}"
     return {
         table: f"id {wanted[table]} {more.get(table, '')}".split()
         for table in sorted(queries.tables.intersection(wanted))

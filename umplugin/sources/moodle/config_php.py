@@ -2,6 +2,7 @@
 
 import os
 import re
+import ssl
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -88,8 +89,10 @@ def _url(values: dict[str, str], path: Path) -> sa.URL:
         options["unix_socket"] = socket
     elif tls:
         # Moodle verifies the server's certificate unless the host is an IP address.
-        by_address = re.fullmatch(r"[\d.]+|.*:.*", host)
-        options |= {"ssl_check_hostname": "false"} if by_address else {"ssl_verify_identity": "true"}
+        if re.fullmatch(r"[\d.]+|.*:.*", host):
+            options["ssl_check_hostname"] = "false"
+        else:
+            options["ssl_capath"] = ssl.get_default_verify_paths().openssl_capath
     account = values.get("dbuser"), values.get("dbpass")
     number = int(port) if port.isdecimal() else None
     return sa.URL.create(backend, *account, host or None, number, values.get("dbname"), options)

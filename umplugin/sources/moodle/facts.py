@@ -46,6 +46,9 @@ class Facts:
     def ids(self, name: str) -> list[int]:
         return _numbers(self.config.get(name, ""))
 
+    def is_older_than(self, version: int) -> bool:
+        return any(own < version for own in self.ids("version")[:1])
+
     def holders_above(self, course: Any) -> list[Holder]:
         return [holder for context in contexts(course) for holder in self.holders.get(context, ())]
 

@@ -12,7 +12,7 @@ from typing import Any
 
 from umplugin.sources.moodle.availability import dates_passed
 from umplugin.sources.moodle.facts import Facts
-from umplugin.sources.moodle.log_rows import checksum_sql
+from umplugin.sources.moodle.log_rows import Totals, checksum_sql
 from umplugin.sources.moodle.queries import Queries, Sql
 from umplugin.sources.moodle.records import COURSE_QUERIES, ON_DEMAND
 
@@ -30,7 +30,7 @@ class Survey:
         self.watched = (*COURSE_QUERIES, "message_edits") if with_messages else COURSE_QUERIES
         self.queries, self.facts, self.as_of = queries, facts, as_of
         self.database = queries.database
-        self.log_rows: dict[int, int] = {}
+        self.census: dict[int, Totals] = {}
         self._columns: dict[str, str] = {}
 
     def fingerprints(self, courses: Sequence[Any], local: dict[int, object]) -> dict[str, str]:
@@ -43,8 +43,9 @@ class Survey:
         ]
         signs = defaultdict(list)
         with ThreadPoolExecutor(settings.connections) as pool:
-            for piece in pool.map(lambda piece: [*self._log(piece), *self._tables(piece)], pieces):
-                for course, sign in piece:
+            jobs = (look(piece) for look in (self._log, self._tables) for piece in pieces)
+            for seen in pool.map(list, jobs):
+                for course, sign in seen:
                     signs[course].append(sign)
         config = {name: value for name, value in facts.config.items() if name not in ("version", "release")}
         site = config, facts.log_enabled, facts.kinds, facts.administrators
@@ -61,14 +62,16 @@ class Survey:
         }
 
     def _log(self, courses: list[int]) -> Iterator[Sign]:
-        values = {"courses": courses, "as_of": self.as_of, "checksum": checksum_sql(self.database.dialect)}
-        later = {course: rest for course, *rest in self.queries.rows("log_later", **values)}
-        self.log_rows |= dict.fromkeys(courses, 0)
-        for course, rows, total in self.queries.rows("log_census", **values):
-            self.log_rows[course] = rows
+        checksum = checksum_sql(self.database.dialect)
+        counts = [self.queries.sql("log_census", course=course, checksum=checksum) for course in courses]
+        if not all(counts):
+            return
+        coming = self.queries.rows("log_later", courses=courses, as_of=self.as_of, checksum=checksum)
+        later = {course: totals for course, *totals in coming}
+        for course, rows, total in self.database.rows("\nUNION ALL ".join(map(str, counts))):
+            self.census[course] = rows, int(total)
             later_rows, later_total = later.get(course, (0, 0))
-            if rows > later_rows:
-                yield course, ("log", rows - later_rows, int(total - later_total))
+            yield course, ("log", rows - later_rows, int(total) - int(later_total))
 
     def _tables(self, courses: list[int]) -> Iterator[Sign]:
         for name in self.watched:

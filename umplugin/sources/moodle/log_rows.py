@@ -37,7 +37,9 @@ MIRRORED = pa.schema(
         ("chapter", pa.int32()),
     ]
 )
-_PRIME, _SMALL_PRIME = 2147483647, 65521
+_PRIME = 251
+# How many rows there are, and the sum of their checksums.
+Totals = tuple[int, int]
 
 
 def mirrored(fetched: pa.Table) -> pa.Table:
@@ -55,16 +57,16 @@ def numbers(log: pa.Table, column: str) -> NDArray[Any]:
 def checksum_sql(dialect: str) -> Sql:
     """Not a plain sum, in which two late rows could make up for two removed ones."""
     key = "id" if _index_holds_id(dialect) else "timecreated"
-    return Sql(f"{key} % {_PRIME} * ({key} % {_SMALL_PRIME} + 1) % {_PRIME}")
+    return Sql(f"{key} * ({key} % {_PRIME} + 1)")
 
 
-def day_totals(log: pa.Table, dialect: str) -> dict[int, tuple[int, int]]:
+def day_totals(log: pa.Table, dialect: str) -> dict[int, Totals]:
     """What log_days.sql would answer for these rows, which are in time order."""
     times = numbers(log, "time")
     key = numbers(log, "id") if _index_holds_id(dialect) else times
     days = times - times % DAY
     starts = np.flatnonzero(np.diff(days, prepend=-1))
-    sums = np.add.reduceat(key % _PRIME * (key % _SMALL_PRIME + 1) % _PRIME, starts)
+    sums = np.add.reduceat(key * (key % _PRIME + 1), starts)
     counts = np.diff(starts, append=len(days))
     return dict(zip(days[starts].tolist(), zip(counts.tolist(), sums.tolist(), strict=True), strict=True))
 

@@ -24,7 +24,7 @@ class Scan:
 
     def __init__(self, queries: Queries, mirror: Mirror, courses: Sequence[int]) -> None:
         self.queries, self.mirror, self.courses = queries, mirror, courses
-        self.folder = mirror.folder / "scan"
+        self.folder = mirror.draft("scan")
         self.event_codes: dict[str, int] = {}
         self.lock = threading.Lock()
 
@@ -37,6 +37,7 @@ class Scan:
                 self._deal(start, start + settings.piece_rows)
 
         self.mirror.prepare()
+        shutil.rmtree(self.folder, ignore_errors=True)
         self.folder.mkdir(mode=0o700)
         try:
             with ThreadPoolExecutor(settings.connections) as pool:

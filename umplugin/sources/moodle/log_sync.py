@@ -9,17 +9,20 @@ from collections.abc import Iterator
 import numpy as np
 import pyarrow as pa
 
-from umplugin.sources.moodle.log_rows import DAY, FETCHED, checksum_sql, day_totals, mirrored, numbers
+from umplugin.sources.moodle.log_rows import DAY, FETCHED, Totals, checksum_sql, day_totals, mirrored, numbers
 from umplugin.sources.moodle.mirror import Mirror
 from umplugin.sources.moodle.queries import Queries
 
 
-def current_log(queries: Queries, mirror: Mirror, course: int) -> pa.Table:
+def current_log(queries: Queries, mirror: Mirror, course: int, census: Totals | None) -> pa.Table:
+    """If the mirror matches the `census` that this run took, the server is not asked again."""
     database = queries.database
     held = mirror.read(course)
     ours = day_totals(held, database.dialect)
-    counted = queries.rows("log_days", course=course, checksum=checksum_sql(database.dialect))
-    theirs = {int(day): (rows, int(total)) for day, rows, total in counted}
+    theirs = ours
+    if census != (len(held), sum(total for _, total in ours.values())):
+        counted = queries.rows("log_days", course=course, checksum=checksum_sql(database.dialect))
+        theirs = {int(day): (rows, int(total)) for day, rows, total in counted}
     if ours == theirs:
         stale = mirror.still_holds(course) or not mirror.path(course).exists()
         return mirror.write(course, held) if stale else held
@@ -32,7 +35,7 @@ def current_log(queries: Queries, mirror: Mirror, course: int) -> pa.Table:
     return mirror.write(course, pa.concat_tables(parts))
 
 
-def _spans(days: dict[int, tuple[int, int]], intact: set[int], most: int) -> Iterator[tuple[int, int]]:
+def _spans(days: dict[int, Totals], intact: set[int], most: int) -> Iterator[tuple[int, int]]:
     """Stretches of time that cover the other days, with about `most` rows in each at most."""
     first = beyond = rows = 0
     for day, (count, _) in sorted(days.items()):

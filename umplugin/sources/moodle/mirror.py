@@ -6,6 +6,8 @@ as blanks, without user or activity, so that the counts still match and nothing 
 
 import json
 import os
+import shutil
+import threading
 from collections.abc import Collection, Iterable
 from dataclasses import dataclass
 from pathlib import Path
@@ -20,11 +22,12 @@ from umplugin.sources.moodle.log_rows import ERASED, MIRRORED, numbers
 # Within the store.
 MIRROR_FOLDER = "events"
 _FIRST_SEEN = b"first_seen"
+_SCRUBBING = threading.Lock()
 _FOR_EVER = np.iinfo(np.int64).max
 
 
 class Erasure(NamedTuple):
-    """All that a user did up to a time, in one course or, with "", in all."""
+    """All that a user did in a course up to a time. "" stands for every user, or every course."""
 
     user: str
     course: str
@@ -39,6 +42,10 @@ class Mirror:
 
     def path(self, course: int | str) -> Path:
         return self.folder / f"{course}.parquet"
+
+    def draft(self, name: int | str) -> Path:
+        """A place for unfinished work, which `sweep` clears if this process dies."""
+        return self.folder / f"{name}.{os.getpid()}.draft"
 
     def courses(self) -> set[str]:
         return {path.stem for path in self.folder.glob("*.parquet")}
@@ -66,7 +73,7 @@ class Mirror:
                 column = np.where(blank, np.int32(value), numbers(log, name))
                 log = log.set_column(MIRRORED.get_field_index(name), name, pa.array(column))
         self.prepare()
-        draft = self.folder / f"{course}.{os.getpid()}.draft"
+        draft = self.draft(course)
         try:
             pq.write_table(
                 log.replace_schema_metadata({_FIRST_SEEN: json.dumps(self._first_seen(log))}),
@@ -95,9 +102,10 @@ class Mirror:
     def scrub(self) -> list[str]:
         """Blank the erased wherever they are. Returns the courses that held any."""
         self.sweep()
-        changed = [course for course in sorted(self.courses()) if self.still_holds(course)]
-        for course in changed:
-            self.write(course, self.read(course))
+        with _SCRUBBING:
+            changed = [course for course in sorted(self.courses()) if self.still_holds(course)]
+            for course in changed:
+                self.write(course, self.read(course))
         return changed
 
     def forget(self, courses: Iterable[str]) -> None:
@@ -110,15 +118,17 @@ class Mirror:
             try:
                 os.kill(int(draft.suffixes[-2][1:]), 0)
             except (ProcessLookupError, PermissionError):
+                shutil.rmtree(draft, ignore_errors=True)
                 draft.unlink(missing_ok=True)
 
     def _limits(self, course: int | str, first_seen: dict[int, int]) -> dict[int, int]:
         """For each user who has rows to lose, the time up to which they go."""
         limits = dict.fromkeys(self.deleted_users.intersection(first_seen), int(_FOR_EVER))
         for name, where, time in self.erasures:
-            user = int(name) if name.isdecimal() else 0
-            if where in ("", str(course)) and first_seen.get(user, _FOR_EVER) <= time:
-                limits[user] = max(time, limits.get(user, 0))
+            if where in ("", str(course)):
+                for user in [int(name)] if name.isdecimal() else [] if name else first_seen:
+                    if first_seen.get(user, _FOR_EVER) <= time:
+                        limits[user] = max(time, limits.get(user, 0))
         return limits
 
     @staticmethod

@@ -50,17 +50,18 @@ class People:
     def frames(self, met: Iterable[int]) -> dict[str, Any]:
         """The enrolled, and those of the site's other staff who were `met` in the log or the forums."""
         users = sorted(self.began.keys() | self.staff.intersection(met))
-        plain, records = self.records.plain, self.records
+        records, plain = self.records, self.records.plain
+        # Such a group, say for extra time, still opens activities and moves deadlines, but is no team.
+        private = {row.id for row in records["private_groups"]}
+        groups = [(row.id, plain(row.name)) for row in records["groups"] if row.id not in private]
+        members = ((str(id), str(user)) for id, _ in groups for user in sorted(self.members(id)))
+        groupings = (row for row in records["groupings"] if row.groupid not in private)
         return {
             "people": frame("user name role suspended enrolled", map(self._person, users)),
-            "groups": frame("group name", ((str(row.id), plain(row.name)) for row in records["groups"])),
-            "members": frame(
-                "group user",
-                ((str(group), str(user)) for group, users in self.by_group.items() for user in sorted(users)),
-            ),
+            "groups": frame("group name", ((str(id), name) for id, name in groups)),
+            "members": frame("group user", members),
             "groupings": frame(
-                "grouping name group",
-                ((str(row.id), plain(row.name), str(row.groupid)) for row in records["groupings"]),
+                "grouping name group", ((str(row.id), plain(row.name), str(row.groupid)) for row in groupings)
             ),
         }
 

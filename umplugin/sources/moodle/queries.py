@@ -28,6 +28,8 @@ class Queries:
     def __init__(self, database: Database, prefix: str) -> None:
         self.database = database
         self.prefix = prefix
+        # Queries that name columns which this version of Moodle lacks.
+        self.too_new: set[str] = set()
         names = database.tables()
         self.tables = frozenset(name.removeprefix(prefix) for name in names if name.startswith(prefix))
         if missing := sorted(REQUIRED.keys() - self.tables):
@@ -41,7 +43,7 @@ class Queries:
     def sql(self, *names: str, activity: str = "", **values: Any) -> Sql | None:
         """The named files as one query, or None if the site lacks one of its tables."""
         text = "\n".join(map(_text, names)).replace("{activity}", f"{{{activity}}}")
-        if not self.tables.issuperset(_TABLE.findall(text)):
+        if self.too_new.intersection(names) or not self.tables.issuperset(_TABLE.findall(text)):
             return None
         text = _TABLE.sub(lambda match: self.table(match[1]), text)
         return Sql(_VALUE.sub(lambda match: literal(values[match[1]]), text))

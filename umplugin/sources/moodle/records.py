@@ -30,6 +30,7 @@ COURSE_QUERIES = (
     "grade_items",
     "groupings",
     "groups",
+    "private_groups",
     "quiz_overrides",
     "quizzes",
     "sections",

@@ -10,12 +10,10 @@ from zoneinfo import ZoneInfo
 from umplugin.phrases import say
 from umplugin.sources.database.address import describe
 from umplugin.sources.moodle.account import ACCOUNT, account_sql, is_restricted, views_database
-from umplugin.sources.moodle.schema import MESSAGE_COLUMNS
+from umplugin.sources.moodle.schema import MESSAGE_COLUMNS, MOODLE_3_9
 
 if TYPE_CHECKING:
     from umplugin.sources.moodle.site import MoodleSite
-
-_MOODLE_3_9 = 2020061500
 
 
 def report(site: "MoodleSite") -> Iterator[str]:
@@ -43,7 +41,7 @@ def _findings(site: "MoodleSite") -> Iterator[str]:
     if newest:
         state = f"newest row {datetime.fromtimestamp(newest, ZoneInfo(site.timezone)).isoformat()}"
     yield f"Log store: logstore_standard is {'on' if site.facts.log_enabled else 'off'}, {state}"
-    if min(site.facts.ids("version")[:1], default=_MOODLE_3_9) < _MOODLE_3_9:
+    if site.facts.is_older_than(MOODLE_3_9):
         yield "Warning: this Moodle is older than 3.9, and may lack columns that are read."
     for warning in site.warnings():
         yield f"Warning: {say(warning)}"

@@ -45,8 +45,12 @@ OPTIONAL = {
 ACTIVITY_COLUMNS = "course name"
 # Of course_sections, on a site that has subsections.
 SUBSECTION_COLUMNS = "component itemid"
+# Of groups, from Moodle 4.2.
+GROUP_PRIVACY_COLUMNS = "visibility participation"
 # Read only with the relational index.
 MESSAGE_COLUMNS = {"forum_posts": "message modified"}
+
+MOODLE_3_9, MOODLE_4_2 = 2020061500, 2023042400
 
 CONFIG_NAMES = (
     "defaultuserroleid",

@@ -1,7 +1,6 @@
 """A Moodle site: which courses it has, which of them changed, and each as a Course."""
 
 import hashlib
-import shutil
 from collections.abc import Collection, Iterable, Iterator
 from pathlib import Path
 from typing import Any
@@ -20,6 +19,7 @@ from umplugin.sources.moodle.account import views_database
 from umplugin.sources.moodle.config_php import read_config_php
 from umplugin.sources.moodle.facts import contexts, machine_timezone, read_facts
 from umplugin.sources.moodle.fingerprints import Survey
+from umplugin.sources.moodle.log_rows import Totals
 from umplugin.sources.moodle.log_scan import Scan
 from umplugin.sources.moodle.log_sync import current_log
 from umplugin.sources.moodle.mirror import MIRROR_FOLDER, Erasure, Mirror
@@ -27,6 +27,7 @@ from umplugin.sources.moodle.queries import Queries
 from umplugin.sources.moodle.reading import course_parts, mentions
 from umplugin.sources.moodle.records import Records
 from umplugin.sources.moodle.report import report
+from umplugin.sources.moodle.schema import MOODLE_4_2
 
 
 class MoodleSite:
@@ -51,12 +52,14 @@ class MoodleSite:
         self.queries = _connect(database_url(address, moodle), moodle)
         self.database = self.queries.database
         self.facts = read_facts(self.queries, forced)
+        if self.facts.is_older_than(MOODLE_4_2):
+            self.queries.too_new.add("private_groups")
         self.mirror = Mirror(
             mirror or settings.store / MIRROR_FOLDER, tuple(erasures), self.facts.deleted_users
         )
         self.url = (moodle.url or forced.get("wwwroot", "")).rstrip("/")
         self.timezone = settings.timezone or self.facts.timezone or machine_timezone()
-        self._log_rows: dict[int, int] = {}
+        self._census: dict[int, Totals] = {}
 
     @property
     def identifier(self) -> str:
@@ -98,7 +101,7 @@ class MoodleSite:
         local: dict[int, object] = {row.id: (shared, self.mirror.still_holds(row.id)) for row in courses}
         survey = Survey(self.queries, self.facts, as_of, self.settings.preferences.relational_index)
         fingerprints = survey.fingerprints(courses, local)
-        self._log_rows = survey.log_rows
+        self._census = survey.census
         return fingerprints
 
     def prefetch(self, ids: Iterable[str], deadline: float | None = None) -> None:
@@ -107,16 +110,15 @@ class MoodleSite:
         This only saves time. `deadline` is on the clock of `time.monotonic`.
         """
         self.mirror.sweep()
-        shutil.rmtree(self.mirror.folder / "scan", ignore_errors=True)
         missing = sorted(map(int, set(ids) - self.mirror.courses()))
-        if wanted := sum(self._log_rows.get(course, 0) for course in missing):
+        if wanted := sum(self._census[course][0] for course in missing if course in self._census):
             ((first, last),) = self.queries.rows("log_span")
             if first is not None and wanted >= self.settings.moodle.scan_share * (last - first + 1):
                 Scan(self.queries, self.mirror, missing).copy(first, last, deadline)
 
     def load(self, id: str, as_of: int) -> Course:
         (course,) = self._named([id])
-        log = current_log(self.queries, self.mirror, course.id)
+        log = current_log(self.queries, self.mirror, course.id, self._census.get(course.id))
         parts = course_parts(Records(self.queries, self.facts, course, as_of), log)
         del log
         if self.settings.preferences.relational_index:
