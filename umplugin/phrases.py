@@ -28,6 +28,12 @@ def counted(singular: str, plural: str, num: int, /, **values: Any) -> Phrase:
     return {"text": singular, "plural": plural, "values": {"num": int(num), **values}}
 
 
+def is_phrase(cell: Any) -> bool:
+    """Whether a table's cell is a phrase or a list of them."""
+    first = cell[0] if isinstance(cell, list) and cell else cell
+    return isinstance(first, dict) and {"text", "values"} <= first.keys()
+
+
 def say(said: Any, translations: NullTranslations = ENGLISH, scalar: Callable[[Any], str] = str) -> str:
     """The text of a phrase, of a scalar, or of a list of them."""
     if isinstance(said, list):

@@ -2,7 +2,6 @@
 
 from collections.abc import Collection
 from importlib import import_module
-from importlib.util import find_spec
 from typing import TYPE_CHECKING
 
 from umplugin.phrases import Unavailable
@@ -38,8 +37,6 @@ def analyse_course(study: "Study", only: Collection[str] = ANALYSES) -> Results:
 
 
 def run_analysis(name: str, given: "Study | Clock") -> Results:
-    if not find_spec(f"{__name__}.{name}") or not hasattr(import_module(f"{__name__}.{name}"), "analyse"):
-        return {}
     try:
         return import_module(f"{__name__}.{name}").analyse(given)
     except Unavailable as missing:

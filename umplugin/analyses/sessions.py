@@ -87,7 +87,6 @@ def _recent(study: Study, begins: NDArray[np.intp]) -> pd.DataFrame:
             "user": study.course.students.array.take(student[chosen]),
             "start": visits.time[begins],
             "minutes": ((visits.time[ends - 1] - visits.time[begins]) / 60).round(1),
-            "events": ends - begins,
             "items": [[names[item] for item in dict.fromkeys(own.tolist())][:ITEMS_SHOWN] for own in opened],
         }
     )

@@ -11,9 +11,9 @@ class CollaborationSettings(Section):
     grade_percentile: float = Field(
         90, gt=0, le=100, description="Percentile of non-zero values at which a term of the grade is full."
     )
-    starts: int = Field(60, ge=1, description="Random starts of the EM that finds the levels.")
+    starts: int = Field(100, ge=1, description="Random starts of the EM that finds the levels.")
     variance_floor: float = Field(
-        0.1, gt=0, description="Least variance of a level on a standardised indicator."
+        0.5, gt=0, description="Least variance of a level on a standardised indicator."
     )
     shown_from_share: float = Field(
         0.5, ge=0, le=1, description="Share of the class that must post before students see their level."

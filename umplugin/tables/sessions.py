@@ -24,7 +24,7 @@ ACTIVITY = Table(
 RECENT_SESSIONS = Table(
     "recent_sessions",
     "sessions",
-    ("user", "start", "minutes", "events", "items"),
+    ("user", "start", "minutes", "items"),
     "Each student's latest sessions, newest first, with the first activities opened in each.",
     people=("user",),
     audience=Audience.OWNER,

@@ -10,7 +10,7 @@ from typing import Any
 from zoneinfo import ZoneInfo
 
 from umplugin.errors import InputError
-from umplugin.phrases import say
+from umplugin.phrases import is_phrase, say
 from umplugin.tables import Table, catalogue
 from umplugin.views.access import Access
 from umplugin.views.language import language
@@ -41,9 +41,7 @@ def plain_rows(access: Access, table: Table, rows: list[dict[str, Any]]) -> list
     def plain(column: str, cell: Any) -> Any:
         if column in table.times:
             return datetime.fromtimestamp(cell, zone).isoformat() if cell else None
-        first = cell[0] if isinstance(cell, list) and cell else cell
-        is_phrase = isinstance(first, dict) and {"text", "values"} <= first.keys()
-        return say(cell, translations) if is_phrase else cell
+        return say(cell, translations) if is_phrase(cell) else cell
 
     return [{column: plain(column, cell) for column, cell in row.items()} for row in rows]
 

@@ -1,12 +1,9 @@
 """Turns a page's panels into HTML."""
 
 import time
-from collections.abc import Callable
 from functools import cache
 from importlib import import_module
 from importlib.resources import files
-from importlib.util import find_spec
-from typing import Any
 
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 from markupsafe import Markup
@@ -43,9 +40,9 @@ def render_page(view: View, page: Page) -> Markup:
     )
 
 
-def render_document(language: Language, title: str, body: Markup) -> str:
+def render_document(language: Language, title: str, body: Markup, course: str = "") -> str:
     """A whole HTML document around a fragment."""
-    return environment(language).get_template("document.html").render(title=title, body=body)
+    return environment(language).get_template("document.html").render(title=title, body=body, course=course)
 
 
 def page_title(view: View, page: Page) -> str:
@@ -105,15 +102,8 @@ def styles() -> Markup:
     return Markup(" ".join(" ".join(sheet.read_text("utf-8") for sheet in sheets).split()))
 
 
-@cache
-def _panel_context(name: str) -> Callable[[View], dict[str, Any] | None]:
-    if not find_spec(f"umplugin.views.panels.{name}"):
-        return lambda view: None
-    return import_module(f"umplugin.views.panels.{name}").context
-
-
 def _render_panel(view: View, name: str) -> Markup | None:
-    context = _panel_context(name)(view)
+    context = import_module(f"umplugin.views.panels.{name}").context(view)
     if context is None:
         return None
     return Markup(environment(view.language).get_template(f"panels/{name}.html").render(context, view=view))

@@ -1,6 +1,5 @@
 """Writes the pages as files, following every link so that none is dead."""
 
-import posixpath
 import re
 import shutil
 from collections import deque
@@ -130,13 +129,12 @@ def _crawl(store: Store, snapshot: Snapshot, settings: Settings, viewer: Viewer,
         if parts[0] == "export":
             content = BYTE_ORDER_MARK + export_table(view, exported_table(parts[1]))
         elif len(parts) == 3:
-            content = model_file(view, posixpath.basename(path))
+            content = model_file(view, parts[2])
         else:
             page = find_page(STUDENT_PATH if subject else path, viewer.role)
             assert page, path
             body = render_page(view, page)
-            title = f"{page_title(view, page)} · {snapshot.info.name}"
-            content = render_document(view.language, title, body).encode()
+            content = render_document(view.language, page_title(view, page), body, view.course.name).encode()
         _write(folder / links.current, content)
 
 

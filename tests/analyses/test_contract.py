@@ -1,0 +1,74 @@
+"""What every analysis and every page must survive."""
+
+from dataclasses import replace
+
+import pandas as pd
+import pytest
+
+from umplugin.analyses import ANALYSES, analyse_course
+from umplugin.analyses.study import Study
+from umplugin.course import COLUMNS, build_course
+from umplugin.store.encoding import encode
+from umplugin.tables import catalogue
+
+
+def rebuilt(course, **changed):
+    frames = {name: getattr(course, name) for name in COLUMNS}
+    return build_course("2", timezone=course.timezone, as_of=course.as_of, **(frames | changed))
+
+
+def one_student(course):
+    return rebuilt(course, people=course.people[course.is_student].head(1))
+
+
+CASES = {
+    "empty": lambda course: build_course(),
+    "no students": lambda course: rebuilt(course, people=course.people[~course.is_student]),
+    "one student": one_student,
+    "one event": lambda course: rebuilt(
+        course, events=course.events[course.events["user"] == course.students[0]].head(1)
+    ),
+    "no events": lambda course: rebuilt(course, events=None),
+    "no items": lambda course: rebuilt(course, items=None, events=course.events.drop(columns="item")),
+    "no forum": lambda course: rebuilt(course, posts=None),
+    "no grades": lambda course: rebuilt(course, grades=None, submissions=None),
+    "no groups": lambda course: rebuilt(course, groups=None, members=None, groupings=None),
+    "one instant": lambda course: rebuilt(course, events=course.events.assign(time=course.as_of).tail(3000)),
+}
+
+
+@pytest.mark.parametrize("case", CASES)
+def test_every_table_is_there_or_explained(simulated_course, case):
+    results = analyse_course(Study(CASES[case](simulated_course)))
+    assert set(results) == {table for table in catalogue().values() if table.analysis in ANALYSES}
+    encoded = encode(results)
+    assert all(reason["text"] for reason in encoded.unavailable.values())
+
+
+def test_the_order_of_the_sources_rows_changes_nothing(simulated_course):
+    # Events in the same second keep the source's order, so only the others may move.
+    events = simulated_course.events.drop_duplicates("time")
+    tidy = rebuilt(simulated_course, events=events, posts=simulated_course.posts.drop_duplicates("time"))
+    unordered = ("people", "members", "posts", "events", "grades", "submissions", "deadlines", "access")
+    shuffled = rebuilt(
+        tidy, **{name: getattr(tidy, name).sample(frac=1, random_state=1) for name in unordered}
+    )
+    assert differing_tables(tidy, shuffled) == set()
+
+
+def test_only_the_clocked_analysis_depends_on_the_clock(simulated_course):
+    later = replace(simulated_course, as_of=simulated_course.as_of + 30 * 86_400)
+    assert differing_tables(simulated_course, later) == set()
+
+
+def differing_tables(one, other):
+    first, second = (encode(analyse_course(Study(course))) for course in (one, other))
+    assert first.unavailable == second.unavailable
+    return {name for name, *_ in set(first.pieces) ^ set(second.pieces)}
+
+
+def test_until_hides_what_came_later():
+    events = pd.DataFrame({"user": ["a", "b"], "time": [10, 20]})
+    grades = pd.DataFrame({"user": ["a", "b"], "grade": [1, 2], "time": [0, 20]})
+    course = build_course(events=events, grades=grades).until(15)
+    assert (course.events["time"].tolist(), course.grades["user"].tolist()) == ([10], ["a"])
