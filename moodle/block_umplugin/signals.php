@@ -49,6 +49,6 @@ foreach (['seconds', 'scrolls', 'prints'] as $name) {
 }
 // The reader's next page would otherwise wait for the session's lock.
 \core\session\manager::write_close();
-$path = "/courses/$course->id/forms/signals";
+$path = "/courses/$course->id/signals";
 $response = service::request_briefly('POST', $path, $claims, http_build_query($form, '', '&'));
 block_umplugin_answer($response->failed() ? 503 : ($response->status < 400 ? 204 : $response->status));
