@@ -2,7 +2,7 @@ PYTHON ?= python3
 VENV ?= .venv
 BIN := $(VENV)/bin
 
-.PHONY: demo test lint
+.PHONY: demo test lint reference messages
 
 demo: $(VENV)/.demo
 	$(BIN)/umplugin demo
@@ -15,6 +15,12 @@ lint: $(VENV)/.test
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports
+
+reference: $(VENV)/.test
+	$(BIN)/python -m tests.reference
+
+messages: $(VENV)/.test
+	$(BIN)/python -m tests.messages
 
 $(BIN)/pip:
 	$(PYTHON) -m venv $(VENV)

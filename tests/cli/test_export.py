@@ -37,7 +37,9 @@ def run(store, *arguments):
 @pytest.mark.parametrize("table", PROMISED)
 def test_the_three_formats_hold_the_promised_columns_and_the_same_rows(simulated_store, table):
     as_csv = pd.read_csv(BytesIO(run(simulated_store, "export", table)))
-    as_xlsx = pd.read_excel(BytesIO(run(simulated_store, "export", table, "--format", "xlsx")))
+    as_xlsx = pd.read_excel(
+        BytesIO(run(simulated_store, "export", table, "--format", "xlsx")), engine="openpyxl"
+    )
     as_json = pd.DataFrame(json.loads(run(simulated_store, "export", table, "--format", "json")))
     assert set(PROMISED[table].split()) <= set(as_csv)
     assert list(as_csv) == list(as_xlsx) == list(as_json)

@@ -74,8 +74,7 @@ def render_site(store: Store, settings: Settings, out: Path, courses: Iterable[s
         taken := next((path for path in [out / "index.html", *out.glob("course-*")] if path.exists()), None)
     ):
         raise InputError(f"{taken} is not umplugin's and would be replaced; give --out another folder.")
-    out.mkdir(mode=0o700, parents=True, exist_ok=True)
-    (out / MARKER).touch()
+    _write(out / MARKER, b"")
     for course in courses:
         with store.results.reading(course) as snapshot:
             if snapshot:
@@ -110,6 +109,7 @@ def _render_course(store: Store, snapshot: Snapshot, settings: Settings, folder:
     if folder.exists():
         shutil.rmtree(folder)
     _write(folder / MARKER, _store_mark(store).encode())
+    (folder / "for-students").mkdir(mode=0o700)
     teacher = owner(settings.pages.language)
     _crawl(store, snapshot, settings, teacher, folder)
     for user in View(snapshot, store.typed, teacher, settings, FileLinks(snapshot.info)).students:
