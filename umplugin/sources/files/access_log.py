@@ -1,7 +1,6 @@
 """Web servers' access logs in Common and Combined format (after Donnellan and Pahl)."""
 
 import hashlib
-import io
 import re
 from collections import Counter
 
@@ -12,8 +11,9 @@ import pyarrow.compute as pc
 import pyarrow.csv
 
 from umplugin.sources.files.dates import read_times
-from umplugin.sources.files.formats import NATIVE_ENCODINGS
+from umplugin.sources.files.formats import open_text, read_options
 from umplugin.sources.files.labels import Mask, combinations, constant, first_reason, labelled, relabel, where
+from umplugin.sources.files.opening import Content
 from umplugin.sources.files.pages import matching, page_classes, understand_page
 from umplugin.sources.files.part import Part, Person, Reading
 from umplugin.sources.files.sheet import numbered, unreadable
@@ -30,14 +30,16 @@ def is_access_log(start: str) -> bool:
     return bool(_LINE.search(start[:10_000].replace("\r", "\n")))
 
 
-def read_access_log(name: str, data: bytes, encoding: str, start: str, reading: Reading) -> Part:
+def read_access_log(name: str, content: Content, encoding: str, start: str, reading: Reading) -> Part:
     settings = reading.settings.files
-    table, ragged = _split(data, encoding, start)
+    table, ragged = _split(content, encoding, start)
     times = read_times(pc.binary_join_element_wise(table["time"], table["zone"], " "), name, reading, False)
     status = _column(table["status"])
     bad = times.bad | ~where(status, re.compile(r"\d{3}").fullmatch)
-    faults = _faults(data, encoding, ragged, bad) if ragged or bad.any() else ""
-    notes = unreadable(name, len(ragged) + int(bad.sum()), len(ragged) + len(bad), faults, settings.bad_share)
+    faults = _faults(content, encoding, ragged, bad) if ragged or bad.any() else ""
+    notes = unreadable(
+        name, ragged.total() + int(bad.sum()), ragged.total() + len(bad), faults, settings.bad_share
+    )
     page, asset = page_classes(table["request"], settings)
     agent = _column(table["agent"]) if "agent" in table.column_names else constant("", len(bad))
     visitor, visitors = combinations(_column(table["host"]), agent)
@@ -76,7 +78,7 @@ def read_access_log(name: str, data: bytes, encoding: str, start: str, reading: 
     return Part(name, {"events": events, "items": items}, people, course=course, dropped=counts, notes=notes)
 
 
-def _split(data: bytes, encoding: str, start: str) -> tuple[pa.Table, set[str]]:
+def _split(content: Content, encoding: str, start: str) -> tuple[pa.Table, Counter[str]]:
     """A log is a CSV file with spaces. Also returns the lines that have another number of fields."""
     layouts = Counter(
         (line[1].count(" ") - 3, len(_FIELD.findall(line[2])))
@@ -88,37 +90,32 @@ def _split(data: bytes, encoding: str, start: str) -> tuple[pa.Table, set[str]]:
     wanted = [
         name for name in names if name in ("host", "user", "time", "zone", "request", "status", "agent")
     ]
-    ragged: set[str] = set()
+    ragged: Counter[str] = Counter()
 
     def set_aside(row: pyarrow.csv.InvalidRow) -> str:
-        ragged.add(row.text)
+        ragged[row.text] += 1
         return "skip"
 
-    table = pyarrow.csv.read_csv(
-        pa.BufferReader(data),
-        pyarrow.csv.ReadOptions(
-            column_names=names, encoding="utf8" if encoding in NATIVE_ENCODINGS else encoding
-        ),
-        pyarrow.csv.ParseOptions(
-            delimiter=" ", double_quote=False, escape_char="\\", invalid_row_handler=set_aside
-        ),
-        pyarrow.csv.ConvertOptions(
-            include_columns=wanted, column_types=dict.fromkeys(wanted, pa.string()), check_utf8=False
-        ),
+    parsing = pyarrow.csv.ParseOptions(
+        delimiter=" ", double_quote=False, escape_char="\\", invalid_row_handler=set_aside
     )
-    return table, ragged
+    types = dict.fromkeys(wanted, pa.string())
+    converting = pyarrow.csv.ConvertOptions(include_columns=wanted, column_types=types, check_utf8=False)
+    with content() as stream:
+        return pyarrow.csv.read_csv(stream, read_options(names, encoding), parsing, converting), ragged
 
 
-def _faults(data: bytes, encoding: str, ragged: set[str], bad: Mask) -> str:
+def _faults(content: Content, encoding: str, ragged: Counter[str], bad: Mask) -> str:
     """Arrow's threads do not count lines, so the few to show are looked for afresh."""
     found, row = [], 0
-    for number, line in enumerate(io.TextIOWrapper(io.BytesIO(data), encoding, "replace"), 1):
-        if line := line.rstrip("\n"):
-            if line in ragged or (row < len(bad) and bad[row]):
-                found.append(number)
-            row += line not in ragged
-        if len(found) > 10:
-            break
+    with open_text(content, encoding, "replace") as lines:
+        for number, line in enumerate(lines, 1):
+            if line := line.rstrip("\r\n"):
+                if line in ragged or (row < len(bad) and bad[row]):
+                    found.append(number)
+                row += line not in ragged
+            if len(found) > 10:
+                break
     return f"not in the format of the other lines at {numbered('line', found)}"
 
 

@@ -48,7 +48,7 @@ _LEGACY_EVENTS = {
     "quiz review": "mod_quiz/attempt_reviewed",
     "quiz (preview|editquestions|report|manualgrad.*)": "mod_quiz/report_viewed",
     "assign(ment)? (upload|submit|submit for grading)": "mod_assign/assessable_submitted",
-    "assign(ment)? (grade submission|update grades|view submission grading table)": "mod_assign/submission_graded",
+    "assign(ment)? (grade submission|update grades|.* grading table)": "mod_assign/submission_graded",
     "assign view feedback": "mod_assign/feedback_viewed",
     "assign(ment)? view.*": "mod_assign/course_module_viewed",
     "book view chapter": "mod_book/chapter_viewed",

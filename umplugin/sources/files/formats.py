@@ -15,16 +15,16 @@ import pyarrow.csv
 from python_calamine import CalamineError, CalamineWorkbook
 
 from umplugin.errors import InputError
-from umplugin.sources.files.opening import damaged
+from umplugin.sources.files.opening import Content, damaged
 from umplugin.sources.files.sheet import Sheet, Unrecognised
 
 _MOST_COLUMNS = 2000
 # Arrow reads these as they are, with or without a byte-order mark.
-NATIVE_ENCODINGS = ("ascii", "utf-8", "utf-8-sig")
+_NATIVE_ENCODINGS = ("ascii", "utf-8", "utf-8-sig")
 csv.field_size_limit(2**31 - 1)
 
 
-def from_csv(name: str, data: bytes, encoding: str, start: str) -> Sheet:
+def from_csv(name: str, content: Content, encoding: str, start: str) -> Sheet:
     """`start` is the beginning of the text."""
     delimiter, width = max(((mark, _layout(start, mark)) for mark in "\t;,|"), key=lambda found: found[1])
     if not 1 < width[1] <= _MOST_COLUMNS:
@@ -34,10 +34,10 @@ def from_csv(name: str, data: bytes, encoding: str, start: str) -> Sheet:
         f'"{delimiter} ', ""
     ):
         try:
-            return Sheet.of(name, _regular_csv(data, encoding, delimiter, width[1]), "line")
+            return Sheet.of(name, _regular_csv(content, encoding, delimiter, width[1]), "line")
         except pa.ArrowInvalid:
             pass
-    return Sheet.of(name, _table(name, _ragged_rows(name, data, encoding, delimiter, width[1])), "line")
+    return Sheet.of(name, _table(name, _ragged_rows(name, content, encoding, delimiter, width[1])), "line")
 
 
 def _layout(start: str, delimiter: str) -> tuple[int, int]:
@@ -47,29 +47,40 @@ def _layout(start: str, delimiter: str) -> tuple[int, int]:
     return max(((count * width, width) for width, count in widths.items()), default=(0, 0))
 
 
-def _regular_csv(data: bytes, encoding: str, delimiter: str, width: int) -> pa.Table:
+def _regular_csv(content: Content, encoding: str, delimiter: str, width: int) -> pa.Table:
     names = [str(column) for column in range(width)]
-    return pyarrow.csv.read_csv(
-        pa.BufferReader(data),
-        pyarrow.csv.ReadOptions(
-            column_names=names, encoding="utf8" if encoding in NATIVE_ENCODINGS else encoding
-        ),
-        pyarrow.csv.ParseOptions(delimiter=delimiter, newlines_in_values=True, ignore_empty_lines=False),
-        pyarrow.csv.ConvertOptions(column_types=dict.fromkeys(names, pa.string())),
+    with content() as stream:
+        return pyarrow.csv.read_csv(
+            stream,
+            read_options(names, encoding),
+            pyarrow.csv.ParseOptions(delimiter=delimiter, newlines_in_values=True, ignore_empty_lines=False),
+            pyarrow.csv.ConvertOptions(column_types=dict.fromkeys(names, pa.string())),
+        )
+
+
+def read_options(names: list[str], encoding: str) -> pyarrow.csv.ReadOptions:
+    native = encoding in _NATIVE_ENCODINGS
+    return pyarrow.csv.ReadOptions(
+        column_names=names, encoding="utf8" if native else encoding, use_threads=pa.cpu_count() > 1
     )
 
 
-def _ragged_rows(name: str, data: bytes, encoding: str, delimiter: str, width: int) -> Iterator[list[str]]:
-    text = io.TextIOWrapper(
-        io.BytesIO(data), "utf-8-sig" if encoding in NATIVE_ENCODINGS else encoding, newline=""
-    )
+def open_text(content: Content, encoding: str, errors: str = "strict") -> io.TextIOWrapper:
+    native = encoding in _NATIVE_ENCODINGS
+    return io.TextIOWrapper(content(), "utf-8-sig" if native else encoding, errors, newline="")
+
+
+def _ragged_rows(
+    name: str, content: Content, encoding: str, delimiter: str, width: int
+) -> Iterator[list[str]]:
     ended = True
 
     def lines() -> Iterator[str]:
         nonlocal ended
-        for line in text:
-            ended = line.endswith(("\n", "\r"))
-            yield line
+        with open_text(content, encoding) as text:
+            for line in text:
+                ended = line.endswith(("\n", "\r"))
+                yield line
 
     reader = csv.reader(lines(), delimiter=delimiter, skipinitialspace=True)
     row: list[str] = []
@@ -84,11 +95,12 @@ def _ragged_rows(name: str, data: bytes, encoding: str, delimiter: str, width: i
         )
 
 
-def from_json(name: str, text: str) -> Sheet:
+def from_json(name: str, content: Content, encoding: str) -> Sheet:
     """A list of records, or Moodle's list that holds such a list."""
     try:
-        records = json.loads(text)
-    except (ValueError, RecursionError):
+        with open_text(content, encoding) as text:
+            records = json.load(text)
+    except (json.JSONDecodeError, RecursionError):
         raise damaged(name) from None
     if isinstance(records, list) and all(isinstance(inner, list) for inner in records):
         records = [record for inner in records for record in inner]
@@ -101,9 +113,10 @@ def from_json(name: str, text: str) -> Sheet:
     return Sheet.of(name, pa.concat_tables([_table(name, [keys]), _table(name, rows)]), "record")
 
 
-def from_workbook(name: str, data: bytes) -> list[Sheet]:
+def from_workbook(name: str, content: Content) -> list[Sheet]:
     try:
-        book = CalamineWorkbook.from_filelike(io.BytesIO(data))
+        with content() as stream:
+            book = CalamineWorkbook.from_filelike(stream)
         grids = {title: book.get_sheet_by_name(title).to_python(False) for title in book.sheet_names}
     except CalamineError:
         raise InputError(f"{name} is damaged, has a password or is no spreadsheet. Save it as CSV.") from None

@@ -18,7 +18,7 @@ def labelled(codes: NDArray[Any], labels: Sequence[str]) -> pd.Categorical:
     distinct: dict[str, int] = {}
     merged = np.array([distinct.setdefault(label, len(distinct)) for label in labels], np.int32)
     if len(distinct) < len(labels):
-        codes = merged[codes]
+        codes = merged.take(codes)
     return pd.Categorical.from_codes(codes, pd.Index(list(distinct), dtype="str"), validate=False)
 
 
@@ -33,8 +33,14 @@ def relabel(column: Any, label_of: Callable[[str], str]) -> pd.Categorical:
 
 def where(column: Any, test: Callable[[str], object]) -> Mask:
     column = pd.Categorical(column)
-    passed: Mask = np.array([bool(test(label)) for label in column.categories.tolist()], bool)[column.codes]
-    return passed
+    passed = np.array([bool(test(label)) for label in column.categories.tolist()], bool)
+    if passed.sum() <= 4:
+        # A few comparisons are faster than a look-up for each row.
+        rows = np.zeros(len(column), bool)
+        for code in np.flatnonzero(passed).tolist():
+            rows |= column.codes == code
+        return rows
+    return passed.take(column.codes)
 
 
 def combinations(*columns: Any) -> tuple[NDArray[np.intp], list[tuple[Any, ...]]]:

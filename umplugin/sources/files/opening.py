@@ -5,7 +5,7 @@ import io
 import tarfile
 import zipfile
 import zlib
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 from typing import IO, cast
@@ -15,7 +15,11 @@ import chardet
 from umplugin.errors import InputError
 from umplugin.settings.files import FileSettings
 
+# Opens a file's unpacked bytes from their start.
+Content = Callable[[], IO[bytes]]
+
 _MEGABYTE = 1_000_000
+SAMPLE_BYTES = 8 * _MEGABYTE
 _ENCODINGS = ["ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "gb18030", "big5"]
 _ENCODINGS += [f"cp{page}" for page in (874, 932, 949, *range(1250, 1258))]
 
@@ -65,22 +69,20 @@ def check_size(path: Path, unpacked: int, settings: FileSettings, members: int =
     raise InputError(f"{path} is too large: the size limit is {limit}. If you trust it, raise files.{key}.")
 
 
-def read_all(path: Path, stream: IO[bytes], settings: FileSettings) -> bytes:
+def content_of(path: Path, stream: IO[bytes], settings: FileSettings) -> Content:
+    """Packed files are unpacked into memory once; others stay on disk."""
     if not isinstance(stream, gzip.GzipFile):
-        check_size(path, size := path.stat().st_size, settings)
-        return stream.read(size)
-    content = io.BytesIO()
+        check_size(path, path.stat().st_size, settings)
+        return lambda: path.open("rb")
+    unpacked = io.BytesIO()
     while block := stream.read(_MEGABYTE):
-        check_size(path, content.tell() + len(block), settings)
-        content.write(block)
-    return content.getvalue()
+        check_size(path, unpacked.tell() + len(block), settings)
+        unpacked.write(block)
+    data = unpacked.getvalue()
+    return lambda: io.BytesIO(data)
 
 
-def encoding_of(data: bytes, settings: FileSettings) -> str | None:
+def encoding_of(sample: bytes, settings: FileSettings) -> str | None:
     """None for bytes that are not text."""
-    if settings.encoding:
-        return settings.encoding
-    sample = data[: 4 * _MEGABYTE]
-    return chardet.detect(sample, max_bytes=len(sample), include_encodings=_ENCODINGS, compat_names=False)[
-        "encoding"
-    ]
+    found = chardet.detect(sample, max_bytes=SAMPLE_BYTES, include_encodings=_ENCODINGS, compat_names=False)
+    return settings.encoding or found["encoding"]

@@ -15,7 +15,7 @@ from umplugin.sources.files.backup.archive import check_zip, tar_members, zip_me
 from umplugin.sources.files.dumps import read_dump
 from umplugin.sources.files.forum_export import read_forum_export
 from umplugin.sources.files.logs import read_logs
-from umplugin.sources.files.opening import encoding_of, opened, read_all
+from umplugin.sources.files.opening import SAMPLE_BYTES, Content, content_of, encoding_of, opened
 from umplugin.sources.files.part import Part, Reading
 from umplugin.sources.files.plain import describe, read_plain
 from umplugin.sources.files.rosters import read_roster
@@ -34,18 +34,18 @@ _OLD_EXCEL = b"\xd0\xcf\x11\xe0"
 
 def read_file(path: Path, reading: Reading) -> list[Part]:
     with opened(path) as stream:
-        magic = stream.read(512)
+        sample = stream.read(SAMPLE_BYTES)
         stream.seek(0)
-        if not magic.strip(b"\xef\xbb\xbf \r\n"):
+        if not sample[:512].strip(b"\xef\xbb\xbf \r\n"):
             raise Unrecognised(f"{path} is empty.")
-        if magic[257:262] == b"ustar":
+        if sample[257:262] == b"ustar":
             return [read_backup(str(path), tar_members(path, stream, reading.settings.files), reading)]
-        if magic.startswith(b"PK\x03\x04"):
+        if sample.startswith(b"PK\x03\x04"):
             return _read_zip(path, stream, reading)
-        data = read_all(path, stream, reading.settings.files)
-    if magic.startswith(_OLD_EXCEL):
-        return _read_sheets(str(path), formats.from_workbook(str(path), data), reading)
-    return _read_text(str(path), data, reading)
+        content = content_of(path, stream, reading.settings.files)
+        if sample.startswith(_OLD_EXCEL):
+            return _read_sheets(str(path), formats.from_workbook(str(path), content), reading)
+        return _read_text(str(path), content, sample, reading)
 
 
 def _read_zip(path: Path, stream: IO[bytes], reading: Reading) -> list[Part]:
@@ -57,23 +57,24 @@ def _read_zip(path: Path, stream: IO[bytes], reading: Reading) -> list[Part]:
     if not any(name == "content.xml" or name.startswith("xl/") for name in names):
         raise Unrecognised(f"{path} is an archive, but neither a spreadsheet nor a Moodle backup.")
     stream.seek(0)
-    return _read_sheets(str(path), formats.from_workbook(str(path), stream.read()), reading)
+    content = content_of(path, stream, reading.settings.files)
+    return _read_sheets(str(path), formats.from_workbook(str(path), content), reading)
 
 
-def _read_text(name: str, data: bytes, reading: Reading) -> list[Part]:
-    encoding = encoding_of(data, reading.settings.files)
+def _read_text(name: str, content: Content, sample: bytes, reading: Reading) -> list[Part]:
+    encoding = encoding_of(sample, reading.settings.files)
     if encoding is None:
         raise Unrecognised(f"{name} is not text, a spreadsheet or a Moodle backup.")
-    start = data[:200_000].decode(encoding, "ignore").lstrip("\ufeff")
+    start = sample[:200_000].decode(encoding, "ignore").lstrip("\ufeff")
     try:
         if is_access_log(start):
-            return [read_access_log(name, data, encoding, start, reading)]
+            return [read_access_log(name, content, encoding, start, reading)]
         if start.lstrip().startswith("<"):
             raise Unrecognised(f"{name} is a web page or XML, which is what a download gives after a logout.")
         if re.match(r"\s*(\[\s*[\[{\]]|\{)", start):
-            sheet = formats.from_json(name, data.decode(encoding).lstrip("\ufeff"))
+            sheet = formats.from_json(name, content, encoding)
         else:
-            sheet = formats.from_csv(name, data, encoding, start)
+            sheet = formats.from_csv(name, content, encoding, start)
     except UnicodeError:
         raise InputError(
             f"{name} is truncated, or is not all in the encoding {encoding}. "

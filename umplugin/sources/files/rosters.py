@@ -17,7 +17,8 @@ from umplugin.sources.files.sheet import Sheet
 _ROLES = lookup(
     {
         "first": "First name|Nombre|Prénom|Vorname|Nome|Имя",
-        "last": "Last name|Surname|Apellido(s)|Apellidos|Nom|Nom de famille|Nachname|Sobrenome|Cognome|Фамилия",
+        "last": "Last name|Surname|Apellido(s)|Apellidos|Nom|Nom de famille|Nachname"
+        "|Sobrenome|Cognome|Фамилия",
         "email": "Email address|Email",
         "groups": "Groups|Group|Grupos|Groupes|Gruppen|Gruppi|Группы",
         "downloaded": "Last downloaded from this course",
@@ -26,7 +27,8 @@ _ROLES = lookup(
 )
 _TOTALS = lookup(
     {
-        "total": "Course total|Total del curso|Total du cours|Kurs gesamt|Total do curso|Totale corso|Итоговая оценка за курс"
+        "total": "Course total|Total del curso|Total du cours|Kurs gesamt|Total do curso|Totale corso"
+        "|Итоговая оценка за курс"
     }
 )
 _EMAIL = re.compile(r"[^@\s]+@[^@\s]+")
@@ -50,7 +52,8 @@ def read_roster(sheet: Sheet, reading: Reading) -> list[Part]:
     def mostly(test: Callable[[str], object]) -> list[int]:
         return [n for n in range(len(sheet.header)) if where(sheet.text(n), test).mean() > 0.5]
 
-    columns |= {"email": n for n in mostly(_EMAIL.fullmatch)[:1]}
+    if addresses := mostly(_EMAIL.fullmatch):
+        columns["email"] = addresses[0]
     stamps = [n for n in mostly(re.compile(r"\d{10}").fullmatch) if len(sheet.text(n).categories) <= 2]
     if not {"first", "last"} <= set(columns):
         # In an unknown language, the columns must stand in Moodle's order.

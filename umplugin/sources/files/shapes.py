@@ -16,6 +16,8 @@ from numpy.typing import NDArray
 from umplugin.mining.jit import kernel
 
 MOST_NUMBERS = 9
+# A wording's hash is a sum of its bytes with random weights, in which no step waits for the one before.
+_WEIGHTS = np.random.default_rng(0).integers(2**64, size=1024, dtype=np.uint64)
 _DIGITS = re.compile("[0-9]+")
 
 
@@ -38,8 +40,8 @@ def split_numbers(texts: pa.ChunkedArray) -> Shapes:
     hashes = np.empty(len(texts), np.uint64)
     numbers = np.zeros((len(texts), MOST_NUMBERS), np.int32)
     for rows, offsets, data in _buffers(texts):
-        _scan(data, offsets, hashes[rows], numbers[rows])
-    codes, distinct = pd.factorize(hashes)
+        _scan(data, offsets, _WEIGHTS, hashes[rows], numbers[rows])
+    codes, distinct = pd.factorize(hashes, size_hint=1024)
     examples = np.empty(len(distinct), np.int64)
     examples[codes] = np.arange(len(codes))
     wordings = [_DIGITS.sub("0", texts[row].as_py()) for row in examples]
@@ -72,12 +74,13 @@ def _buffers(
 def _scan(
     data: NDArray[np.uint8],
     offsets: NDArray[np.int32],
+    weights: NDArray[np.uint64],
     hashes: NDArray[np.uint64],
     numbers: NDArray[np.int32],
 ) -> None:
     for row in range(len(hashes)):
-        digest = np.uint64(14695981039346656037)  # FNV-1a
-        at, end, found = offsets[row], offsets[row + 1], 0
+        digest = length = np.uint64(0)
+        at, end, found = np.int64(offsets[row]), np.int64(offsets[row + 1]), 0
         while at < end:
             byte = np.int64(data[np.uint64(at)])
             at += 1
@@ -90,7 +93,8 @@ def _scan(
                     numbers[row, found] = value
                 found += 1
                 byte = 48
-            digest = (digest ^ np.uint64(byte)) * np.uint64(1099511628211)
+            digest += weights[length & np.uint64(1023)] * np.uint64(byte + 1)
+            length += np.uint64(1)
         hashes[row] = digest
 
 

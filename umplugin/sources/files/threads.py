@@ -17,10 +17,10 @@ def logged_posts(events: pd.DataFrame) -> pd.DataFrame:
     """A log names a new thread or a reply, but never what it answers."""
     rows = events[where(events["action"], {"start_thread", "reply"}.__contains__)]
     starts = (rows["action"] == "start_thread").to_numpy()
-    ids = [f"log{number}" for number in range(len(rows))]
-    posts = {"post": ids, "parent": np.where(starts, "", "?"), "thread": np.where(starts, ids, "")}
-    copied = {"forum": "item", "user": "user", "time": "time", "object": "object"}
-    return pd.DataFrame(posts | {name: rows[column].to_numpy() for name, column in copied.items()})
+    ids = "log" + pd.Series(range(len(rows)), rows.index).astype("str")
+    texts = {"forum": rows["item"].astype("str"), "user": rows["user"].astype("str")}
+    parents = pd.Series("?", rows.index, dtype="str").mask(starts, "")
+    return rows[["time", "object"]].assign(post=ids, parent=parents, thread=ids.where(starts, ""), **texts)
 
 
 def merge_posts(parts: Sequence[Part], absent_parent_starts_thread: bool) -> pd.DataFrame:

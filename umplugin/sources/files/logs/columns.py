@@ -5,6 +5,7 @@ from collections import Counter
 from collections.abc import Callable
 
 import numpy as np
+import pyarrow as pa
 
 from umplugin.sources.files.labels import fold, lookup
 from umplugin.sources.files.sheet import Sheet, clean
@@ -37,7 +38,7 @@ _CONTENT: dict[str, Callable[[str], object]] = {
     "context": lambda cell: split_context(cell)[1],
     "time": _TIME.fullmatch,
 }
-_SAMPLE = 2000
+_SAMPLES, _SAMPLE_ROWS = 100, 20
 
 
 def find_columns(sheet: Sheet) -> tuple[Sheet, dict[str, int]] | None:
@@ -59,9 +60,12 @@ def find_columns(sheet: Sheet) -> tuple[Sheet, dict[str, int]] | None:
         columns = known[header_row] if header_row >= 0 else {}
     by_title = len(columns) >= 3
     sheet = sheet.below(header_row)
-    rows = sheet.table.take(np.unique(np.linspace(0, len(sheet) - 1, _SAMPLE).astype(int)))
-    sample = [[clean(cell) for cell in cells.to_pylist()] for cells in rows.columns]
-    _by_content(sample, columns)
+    step = max(len(sheet) // _SAMPLES, _SAMPLE_ROWS)
+    rows = pa.concat_tables(sheet.table.slice(start, _SAMPLE_ROWS) for start in range(0, len(sheet), step))
+    unknown = len(columns) < sheet.table.num_columns
+    sample = [[clean(cell) for cell in cells.to_pylist()] for cells in rows.columns] if unknown else []
+    if sample:
+        _by_content(sample, columns)
     # Two plain signs of Moodle keep other tables of times and texts out.
     moodle = by_title or "description" in columns or {"context", "component"} <= set(columns)
     return (sheet, columns) if moodle else None

@@ -51,7 +51,7 @@ _SENTENCES = {
     "mod_assign/all_submissions_downloaded": r"downloaded all the submissions",
     "mod_assign/extension_granted": r"granted an extension",
     "mod_assign/submission_viewed": r"viewed .* for the assignment with",
-    "assignsubmission_file/assessable_uploaded": r"uploaded (?:a file to )?the submission|saved an online text",
+    "assignsubmission_file/assessable_uploaded": r"uploaded .*the submission|saved an online text",
     "assignsubmission_file/submission_created": r"(?:created|updated) an? (?:file|online text) submission",
     "mod_feedback/response_submitted": r"submitted response",
     "mod_choice/answer_created": r"(?:added|deleted) the option|made the choice|updated their choice",
