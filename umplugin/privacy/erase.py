@@ -8,6 +8,13 @@ from umplugin.sources.moodle import mirror
 from umplugin.store import Store
 from umplugin.store.people import people_in, remove_people
 
+# Entries about a person go, and so do their private ones. What they set up for others stays, unsigned.
+_CHANGES = (
+    ("user", "DELETE FROM entries WHERE"),
+    ("author", "DELETE FROM entries WHERE readers = 'nobody' AND"),
+    ("author", "UPDATE entries SET author = '' WHERE"),
+)
+
 
 def erase(store: Store, user: str = ALL, course: str = ALL) -> None:
     """Erase what a person, or everyone in a course, has done until now."""
@@ -32,18 +39,14 @@ def enforce(store: Store, erasures: Collection[Erasure]) -> None:
 
 
 def enforce_on_typed(store: Store, erasures: Collection[Erasure]) -> None:
-    """Entries about a person go. What a teacher set up for others stays, without its author."""
     typed = store.typed
     with typed.transaction() as connection:
-        for column, change in (
-            ("user", "DELETE FROM entries"),
-            ("author", "UPDATE entries SET author = ''"),
-        ):
+        for column, change in _CHANGES:
             users: dict[str, list[str]] = {}
             for course, user in connection.execute(f"SELECT DISTINCT course, {column} FROM entries"):
                 users.setdefault(course, []).append(user)
             connection.executemany(
-                f"{change} WHERE course = ? AND {column} = ? AND updated <= ?",
+                f"{change} course = ? AND {column} = ? AND updated <= ?",
                 [
                     (course, *cutoff)
                     for course in users

@@ -1,7 +1,6 @@
 """All that the store holds about a person, whether or not a page would show it to them."""
 
 import json
-import sys
 from datetime import UTC, datetime
 from typing import Any
 
@@ -21,10 +20,12 @@ from umplugin.views.viewer import owner
 
 # Stands for any other person in a row, such as the receiver of a reply.
 SOMEONE_ELSE = "someone else"
+FAR_FUTURE = 2**62
 
 
 def courses_holding(store: Store, user: str) -> list[str]:
-    mirror = log_mirror(store, [Erasure(user, ALL, sys.maxsize)])
+    # Asking what an erasure would touch reads only the files' footers.
+    mirror = log_mirror(store, [Erasure(user, ALL, FAR_FUTURE)])
     courses = {
         *courses_with(store.results, user),
         *(entry.course for entry in _entries(store, user)),

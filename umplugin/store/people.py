@@ -39,7 +39,7 @@ def remove_people(results: ResultStore, course: str, users: Collection[str]) -> 
             if table.people[1:] and table.name in info.columns:
                 others = [info.columns[table.name].index(column) for column in table.people[1:]]
                 _remove_mentions(connection, course, table.name, others, set(users))
-        results.set_input(course, None)
+        results.invalidate(course)
         info.run = uuid4().hex
         connection.execute("UPDATE courses SET info = ? WHERE id = ?", [dump(vars(info)), course])
 
