@@ -25,13 +25,13 @@ RUNS = 3
 WIDEST_PATH = "(" + " || ".join("*" * 10) + ") ; nowhere"
 
 
-def analysis_seconds(course, name, earlier=(), settings=None):
+def analysis_seconds(course, name, earlier=(), settings=None, runs=RUNS):
     """Each run has a study of its own, since a study remembers what it has mined."""
-    studies = [Study(course, settings or Settings()) for _ in range(RUNS)]
+    studies = [Study(course, settings or Settings()) for _ in range(runs)]
     for study in studies:
         assert len(study.visits.time)
         analyse_course(study, earlier)
-    return best_seconds(lambda: run_analysis(name, studies.pop()), RUNS)
+    return best_seconds(lambda: run_analysis(name, studies.pop()), runs)
 
 
 def page_seconds(course):
@@ -56,7 +56,7 @@ def measure(students):
         len(course.events),
         analysis_seconds(course, "patterns"),
         analysis_seconds(course, "paths", ["patterns"]),
-        analysis_seconds(course, "paths", ["patterns"], Settings(paths={"widest": WIDEST_PATH})),
+        analysis_seconds(course, "paths", ["patterns"], Settings(paths={"widest": WIDEST_PATH}), runs=1),
         page_seconds(course),
     )
 

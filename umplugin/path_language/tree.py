@@ -4,13 +4,13 @@ import re
 import unicodedata
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
-from typing import Literal, TypeAlias
+from typing import Final, Literal, TypeAlias
 
 from umplugin.errors import InputError
 from umplugin.phrases import Phrase, phrase, say
 
 # Loosest first.
-JOINS = ("|", "||", ";")
+JOINS: Final = ("|", "||", ";")
 QUOTES = {'"': '"', "'": "'", "“": "”", "„": "“", "‘": "’", "«": "»"}
 BARE_NAME = rf"""[^\s;|+()\[\]{"".join(QUOTES)}][^\s;|+()\[\]"]*"""
 

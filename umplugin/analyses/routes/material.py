@@ -21,7 +21,7 @@ def material_tables(study: Study) -> Results:
     opened = opened[:, :-1]
     barred = _barred(course) & ~opened
     kinds = {"", *study.settings.patterns.material_kinds}
-    offered = [kind in kinds for kind in items["kind"].tolist()] & (items["open_to"] != "none").to_numpy()
+    offered = (items["kind"].isin(kinds) & (items["open_to"] != "none")).to_numpy()
     rows = np.flatnonzero(offered & _reached(study, opened.sum(axis=0)) & ~barred.all(axis=0))
     opened, barred = opened[:, rows], barred[:, rows]
     openers, students = opened.sum(axis=0), (~barred).sum(axis=0)

@@ -4,8 +4,10 @@ Both take `entries`, the positions just after the pattern's occurrences, grouped
 a row of `found` for each frequent next item, in ascending order, and that item's entries into `grown`.
 """
 
+from typing import Any
+
 import numpy as np
-from numba.cpython.unsafe.numbers import trailing_zeros
+from numba.cpython.unsafe import numbers
 
 from umplugin.mining.jit import kernel
 from umplugin.mining.sequences.data import Ints
@@ -16,6 +18,7 @@ _OWNERS, _SIZE, _LAST_OWNER, _LAST_ENTRY = range(4)  # columns of `tally`
 TALLY_COLUMNS = 4
 _LANES = 0x0101010101010101
 _LANE_CAPACITY = 127
+trailing_zeros: Any = numbers.trailing_zeros
 
 
 @kernel
@@ -37,7 +40,7 @@ def grow_by_scan(
     `visit` differs from call to call, so that `tally` need not be wiped.
     """
     for delivering in range(2):
-        at = 0
+        at: Any = 0
         for number in range(len(entries)):
             owner = owner_at[entries[number]] + 1
             stamp = visit << 32 | 2 * number + delivering + 1

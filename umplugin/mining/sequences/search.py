@@ -1,5 +1,7 @@
 """The depth-first search that builds a trie of every frequent pattern."""
 
+from typing import Any
+
 import numpy as np
 
 from umplugin.mining.jit import kernel
@@ -60,7 +62,7 @@ def search(
     # The stack holds, for each waiting pattern: its entries, their number, and its row.
     stack = _with_room(starts, len(starts), len(starts) + 2)
     stack[len(starts)], stack[len(starts) + 1] = len(starts), 0
-    top = len(starts) + 2
+    top: Any = len(starts) + 2
     trie = np.zeros(_COLUMNS, np.int32)
     rows, held = 1, 0
     while top:
