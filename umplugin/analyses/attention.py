@@ -19,7 +19,7 @@ def analyse(clock: Clock) -> Results:
         raise Unavailable(phrase("This fills once the course's log shows that students have come."))
     explained = [(row, _reasons(row, clock)) for row in standing]
     explained.sort(key=lambda pair: _urgency(*pair))
-    lower = phrase("works in a way that has gone with lower results")
+    lower = phrase("habits linked to lower results")
     rows = [
         (row["user"], rank, reasons or "", row["name"], bool(reasons), lower if row["lower_cluster"] else "")
         for rank, (row, reasons) in enumerate(explained, 1)

@@ -15,17 +15,15 @@ import pandas as pd
 from umplugin.analyses.attention_evaluation import attention_of
 from umplugin.analyses.behaviours import describe
 from umplugin.analyses.behaviours.inputs import action_log, outcome_of
-from umplugin.analyses.study import Study
+from umplugin.api.frames import plain, study_of
 from umplugin.errors import InputError
 from umplugin.mining.habits.discovery import discover
 from umplugin.mining.habits.features import feature_names, features_of
 from umplugin.mining.habits.model import HabitModel
 from umplugin.mining.habits.placement import classify, known_share
 from umplugin.mining.habits.tracker import Tracker
-from umplugin.phrases import say
 from umplugin.settings import Settings
-from umplugin.sources.files import course_from_frames
-from umplugin.tables.habits import BEHAVIOURS, CLUSTERS, FEATURES, HINTS, RULES
+from umplugin.tables.habits import ATTENTION, BEHAVIOURS, CLUSTERS, FEATURES, HINTS, RULES
 
 Moment = datetime | str | int | float
 
@@ -49,14 +47,14 @@ class HabitClassifier:
         self.settings = settings or Settings()
 
     def fit(self, events: pd.DataFrame, grades: pd.DataFrame | None = None) -> Self:
-        study = _study(self.settings, events=events, grades=grades)
+        study = study_of(self.settings, events=events, grades=grades)
         log, outcome = action_log(study), outcome_of(study)
         found = discover(log, outcome.values, self.settings.behaviours, self.settings.seed)
         tables = describe(study, log, found.placement(), found.link, outcome)
         self.model_, self.features_, self.rules_ = found.model, tables[FEATURES], tables[RULES]
-        self.behaviours_ = _in_words(tables[BEHAVIOURS], "description")
-        self.clusters_ = _in_words(tables[CLUSTERS], "description")
-        self.hints_ = _in_words(tables[HINTS], "hint")
+        self.behaviours_ = plain(tables, BEHAVIOURS)
+        self.clusters_ = plain(tables, CLUSTERS)
+        self.hints_ = plain(tables, HINTS)
         return self
 
     def predict(self, events: pd.DataFrame, start: Moment | None = None) -> pd.DataFrame:
@@ -65,7 +63,7 @@ class HabitClassifier:
         The rules are those for the time from `start` to the last event. Without a start, the course
         is taken to have begun when half of these students had come.
         """
-        model, study = self._model(), _study(self.settings, events=events)
+        model, study = self._model(), study_of(self.settings, events=events)
         log = action_log(study, model.max_pause)
         if known_share(model, log) < self.settings.behaviours.min_shared_actions:
             known = ", ".join(model.actions)
@@ -114,7 +112,7 @@ class LiveClass:
 
 def behaviour_features(events: pd.DataFrame, *, settings: Settings | None = None) -> pd.DataFrame:
     """By user: each kind of action's share, and the mean and deviation of the log pause after it."""
-    study = _study(settings, events=events)
+    study = study_of(settings, events=events)
     log = action_log(study)
     if len(log.actions) > (limit := study.settings.behaviours.max_kinds):
         raise InputError(
@@ -131,7 +129,7 @@ def evaluate_behaviours(
     """Accuracy on left-out students by method, percent of their actions seen, and cluster."""
     from umplugin.analyses.behaviours.evaluation import evaluate_study
 
-    return evaluate_study(_study(settings, events=events, grades=grades))
+    return evaluate_study(study_of(settings, events=events, grades=grades))
 
 
 def attention_list(
@@ -145,16 +143,8 @@ def attention_list(
     """Every student by rank, with the reasons of those who are flagged. `people` adds who never came."""
     settings = settings or Settings()
     time = None if as_of is None else _seconds(as_of, settings)
-    course = course_from_frames(events, posts, people, settings=settings, as_of=time)
-    return _in_words(attention_of(Study(course, settings)).drop(columns="habit_reason"), "reasons")
-
-
-def _study(settings: Settings | None, events: pd.DataFrame, grades: pd.DataFrame | None = None) -> Study:
-    return Study(course_from_frames(events, grades=grades, settings=settings), settings or Settings())
-
-
-def _in_words(table: pd.DataFrame, column: str) -> pd.DataFrame:
-    return table.assign(**{column: [say(cell) for cell in table[column]]})
+    study = study_of(settings, events=events, people=people, posts=posts, as_of=time)
+    return plain({ATTENTION: attention_of(study)}, ATTENTION).drop(columns="habit_reason")
 
 
 def _seconds(moment: Moment, settings: Settings) -> int:

@@ -1,5 +1,7 @@
 """Ways of working, and who may need the teacher."""
 
+from umplugin.actions import LABELS
+from umplugin.phrases import Phrase, phrase
 from umplugin.tables.table import Audience, Table
 
 BEHAVIOURS = Table(
@@ -109,3 +111,10 @@ ATTENTION = Table(
 
 # Kinds of typed entry: a model that a teacher kept, the one that a course uses, its tests, a contact.
 KEPT_MODEL, CHOSEN_MODEL, GAIN_TESTS, CONTACTED = "kept_habits", "chosen_habits", "gain_tests", "contacted"
+
+
+def action_words(action: str) -> Phrase:
+    """The kind of action of a column of `features`, worded to follow "more often" or "after"."""
+    if action in LABELS:
+        return phrase(LABELS[action])
+    return phrase("using “%(action)s”", action=action.replace("_", " "))

@@ -5,12 +5,12 @@ from collections import Counter
 import numpy as np
 from numpy.typing import NDArray
 
-from umplugin.actions import LABELS
 from umplugin.mining.habits.features import FREQUENCY, PAUSE_MEAN, PAUSE_SD, split_name
 from umplugin.mining.habits.lloyd import Floats
 from umplugin.mining.habits.placement import Placement
 from umplugin.mining.habits.rules import Condition
 from umplugin.phrases import N_, Phrase, phrase
+from umplugin.tables.habits import action_words
 
 TRAITS_SHOWN = 3
 _TRAITS = {
@@ -52,7 +52,7 @@ def traits(placement: Placement, cluster: int) -> list[Condition]:
 
 def trait_words(condition: Condition) -> Phrase:
     action, measure = split_name(condition.feature)
-    return phrase(_TRAITS[measure, condition.sign], doing=_doing(action))
+    return phrase(_TRAITS[measure, condition.sign], doing=action_words(action))
 
 
 def description(conditions: list[Condition]) -> Phrase:
@@ -95,7 +95,7 @@ def hints(placement: Placement) -> dict[int, tuple[Phrase, str]]:
                 usable = sign == wanted and measure in _HINTS and action.casefold() not in _NO_HINT
                 if usable and means[feature][better].mean() > np.fmax(edge, means[feature][cluster]):
                     taken = rows & waiting & _checked(placement, Condition(feature, "<=", edge))[1]
-                    hint = phrase(_HINTS[measure], doing=_doing(action))
+                    hint = phrase(_HINTS[measure], doing=action_words(action))
                     found |= dict.fromkeys(np.flatnonzero(taken).tolist(), (hint, action))
                     waiting &= ~taken
     return found
@@ -104,9 +104,3 @@ def hints(placement: Placement) -> dict[int, tuple[Phrase, str]]:
 def _checked(placement: Placement, condition: Condition) -> tuple[Floats, NDArray[np.bool_]]:
     values = placement.features[:, placement.model.features.index(condition.feature)]
     return values, values > condition.edge if condition.sign == ">" else values <= condition.edge
-
-
-def _doing(action: str) -> Phrase:
-    if action in LABELS:
-        return phrase(LABELS[action])
-    return phrase("using “%(action)s”", action=action.replace("_", " "))

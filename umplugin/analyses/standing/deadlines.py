@@ -22,9 +22,8 @@ def unsubmitted(record: Record) -> list[list[dict[str, Any]]]:
         deadlines.setdefault(item, {})[user] = time
     submitter = course.students.get_indexer(course.submissions["user"])
     submitted, users = course.submissions["item"].to_numpy(), course.students.tolist()
-    for item, times in deadlines.items():
-        if item not in rows:
-            continue
+    for item in filter(deadlines.get, rows):
+        times = deadlines[item]
         due = np.array([times.get(user, times.get("", 0)) for user in users], dtype=np.int64)
         handed_in = np.isin(np.arange(record.count), submitter[submitted == item])
         asked = (due > record.enrolled) & record.reachable & (record.can_open(rows[item]) | handed_in)

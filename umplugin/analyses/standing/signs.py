@@ -115,7 +115,7 @@ def behind(record: Record) -> Signs:
         yield (
             row,
             phrase(
-                "opened %(opened)s of the %(expected)s activities that most of the class has",
+                "opened %(opened)s of the %(expected)s activities that most of the class opened",
                 opened=int(opened[row]),
                 expected=int(expected[row]),
             ),
@@ -139,7 +139,7 @@ def isolated(record: Record, ignored_forums: list[str]) -> Signs:
     most = record.settings.forum_share * record.class_size
     if posted.sum() >= most:
         for student in np.flatnonzero(record.came & ~posted):
-            yield student, phrase("has not posted in the forums, as most of the class has")
+            yield student, phrase("has not posted in the forums, though most of the class has")
     if in_touch.sum() >= most:
         for student in np.flatnonzero(record.came & posted & ~in_touch):
             yield student, phrase("has posted, but has had no exchange with a classmate")

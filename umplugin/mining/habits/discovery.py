@@ -16,8 +16,8 @@ from umplugin.mining.habits.features import (
     known_means,
     standardise,
 )
-from umplugin.mining.habits.genetic import Search, beats_chance
-from umplugin.mining.habits.lloyd import Floats, Ints
+from umplugin.mining.habits.genetic import Search, beats_chance, genetic_kmeans
+from umplugin.mining.habits.lloyd import Floats, Ints, nearest
 from umplugin.mining.habits.model import HabitModel, Stage
 from umplugin.mining.habits.outcome import Link, link_outcome
 from umplugin.mining.habits.placement import Placement
@@ -61,7 +61,7 @@ def discover(log: ActionLog, outcomes: Floats, settings: BehaviourSettings, seed
     start = log.start()
     log = log if placed.all() else log.where(placed[log.student])
     actions = _common_actions(log, int(placed.sum()), settings)
-    ends = np.unique(np.quantile(log.time, [*settings.stages, 1.0], method="higher"))
+    ends = np.unique(np.quantile(log.time, [*settings.stages, 1.0], method="lower"))
     tallies = log.tally(actions, np.searchsorted(ends, log.time), len(ends))
     features = features_of(tallies)
     labels = np.full(log.students, -1)
@@ -104,9 +104,15 @@ def _cluster(features: Floats, settings: BehaviourSettings, seed: int) -> tuple[
         )
     search = Search(settings.population, settings.patience, settings.max_generations, seed=seed)
     counts = range(settings.min_clusters, settings.max_clusters + 1)
-    found, c_index = choose_clusters(rows, counts, search, min_size, settings.sample)
-    sample = rows[:: math.ceil(len(rows) / settings.sample)]
-    if found is None or not beats_chance(sample, len(found.centres), settings.shuffles, seed):
+    core = rows
+    found, c_index = choose_clusters(core, counts, search, min_size, settings.sample)
+    if found is None:
+        # A few unusual students can claim a cluster at every count. They join the nearest instead.
+        first = genetic_kmeans(rows, counts[0], search)
+        core = rows[first.sizes[first.labels] >= min_size]
+        found, c_index = choose_clusters(core, counts, search, min_size, settings.sample)
+    step = 1 + len(core) // (settings.sample + 1)
+    if found is None or not beats_chance(core[::step], len(found.centres), settings.shuffles, seed):
         raise Unavailable(
             phrase(
                 "These students do not fall into distinct ways of working that at least %(size)s of them "
@@ -114,7 +120,8 @@ def _cluster(features: Floats, settings: BehaviourSettings, seed: int) -> tuple[
                 size=min_size,
             )
         )
-    return found.labels, c_index
+    labels = nearest(rows, found.centres)
+    return np.argsort(np.argsort(-np.bincount(labels), kind="stable"))[labels], c_index
 
 
 def _plain(means: Floats) -> tuple[float | None, ...]:

@@ -131,14 +131,13 @@ def _grow(
                     best, hits, covered = slot, offers[slot, 1], offers[slot, 2]
             if best < 0:
                 break
-            offers[best, 1] = 0
+            offers[best, 1], is_leaf[node] = 0, False
             for step in range(paths.shape[1]):
                 paths[size, step] = offers[best, 0] if step == level else paths[node, step]
             if not _is_known(paths, size):
                 for word in range(len(target)):
                     covers[size, word] = covers[node, word] & passed[offers[best, 0], word]
                 counts[size, 0], counts[size, 1] = hits, covered
-                is_leaf[node] = False
                 size += 1
                 children += 1
         node += 1

@@ -4,6 +4,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cache
 from itertools import product
+from keyword import iskeyword
 from typing import Annotated, Literal, NamedTuple
 
 import numpy as np
@@ -24,7 +25,11 @@ class Condition(NamedTuple):
     edge: FiniteFloat
 
     def __str__(self) -> str:
-        name = self.feature if self.feature.isidentifier() else f"`{self.feature}`"
+        name = (
+            self.feature
+            if self.feature.isidentifier() and not iskeyword(self.feature)
+            else f"`{self.feature}`"
+        )
         return f"{name} {self.sign} {self.edge!r}"
 
 
@@ -62,6 +67,8 @@ class RuleMiner:
         choices = [
             Choice(bins, Growth(cover, gain, width, search.depth)) for bins, cover, gain, width in grid
         ]
+        # Of equally good choices, more and wider rules stand up better to new students.
+        choices.sort(key=lambda choice: (-choice.growth.branching, -choice.growth.min_coverage, -choice.bins))
         return [
             min(choices, key=lambda choice: self._loss(cluster, choice))
             for cluster in range(self._labels.max() + 1)

@@ -1,0 +1,43 @@
+import numpy as np
+import pandas as pd
+import pytest
+
+from tests.habit_classes import two_kinds
+from umplugin.analyses.behaviours.inputs import action_log, outcome_of
+from umplugin.api.frames import study_of
+from umplugin.mining.habits.evaluation import evaluate, predict_left_out
+from umplugin.settings.behaviours import BehaviourSettings
+
+
+def arrays(events, grades):
+    study = study_of(events=events, grades=grades)
+    return action_log(study), outcome_of(study).values
+
+
+@pytest.mark.parametrize("seen", [10, 30, 50])
+def test_later_actions_and_the_own_grade_do_not_reach_a_prediction(seen):
+    events, grades = two_kinds()
+    later = events.index[events["user"] == "careful0"][seen:]
+    changed = events.copy()
+    changed.loc[later, "action"] = "attempt_quiz"
+    changed.loc[later, "time"] = events["time"][later[0] - 1] + np.arange(1, len(later) + 1)
+    regraded = grades.assign(grade=grades["grade"].mask(grades["user"] == "careful0", 0))
+    before, after = (
+        predict_left_out(*arrays(*frames), np.array([0]), BehaviourSettings(), percents=(seen, 100))
+        for frames in ((events, grades), (changed, regraded))
+    )
+    assert before.labels.tolist() == after.labels.tolist()
+    assert len(before.predictions) == 6
+    for method, predicted in before.predictions.items():
+        assert predicted[0] == after.predictions[method][0]
+    if seen == 10:
+        assert before.predictions["rules"][1] != after.predictions["rules"][1]
+
+
+@pytest.mark.parametrize("name", ["epm", "uef"])
+def test_real_students_are_placed_better_than_the_majority_class_early(shared, name):
+    log, outcomes = arrays(*(pd.read_csv(shared / name / file) for file in ("events.csv.gz", "grades.csv")))
+    table = evaluate(log, outcomes, BehaviourSettings(max_left_out=0), percents=(15,))
+    means = table.groupby("method")["accuracy"].mean()
+    assert means["majority class"] == pytest.approx(1 / (table["cluster"].max() + 1), abs=0.02)
+    assert means["rules"] > means["majority class"] + 0.05

@@ -1,0 +1,143 @@
+import re
+from io import StringIO
+
+import pandas as pd
+import pytest
+
+from tests.served import OTHER_COURSE, analysed_site, text_of
+
+GRADE_WORDS = re.compile(r"(?i)(better|lower) results|mean course grade|cohen|study tip")
+
+
+@pytest.fixture(scope="module")
+def site(tmp_path_factory):
+    return analysed_site(tmp_path_factory.getbasetemp())
+
+
+@pytest.fixture
+def own_site(site, tmp_path):
+    return site.copy(tmp_path / "site")
+
+
+def get(site, path, viewer="teacher", **claims):
+    course = claims.get("course", "2")
+    response = site.client().get(f"/courses/{course}/{path}", headers=site.headers(viewer, **claims))
+    assert response.status_code == 200
+    return response.text
+
+
+def panel(site, path, name, viewer="teacher", **claims):
+    html = get(site, path, viewer, **claims)
+    found = re.search(rf'id="um-{name}">(.*?)</section>', html, re.S)
+    return found[1] if found else ""
+
+
+def post(site, form, fields, viewer="teacher", **claims):
+    path = f"/courses/{claims.get('course', '2')}/{form}"
+    return site.client().post(path, data=fields, headers=site.headers(viewer, **claims)).status_code
+
+
+def exported(site, table, viewer="teacher"):
+    return pd.read_csv(StringIO(get(site, f"export/{table}", viewer)), dtype={"user": str})
+
+
+def listed(html):
+    return re.findall(r"students/(\d+)", html)
+
+
+def lower_student(site):
+    both = exported(site, "attention").merge(exported(site, "behaviours"))
+    return both.query("flagged and standing == 'lower'")["user"].iloc[0]
+
+
+@pytest.mark.parametrize("viewer", ["teacher", "tutor"])
+def test_cards_total_the_students_whom_the_viewer_sees(site, viewer):
+    table = exported(site, "behaviours")
+    table = table[table["user"].isin(site.tutored)] if viewer == "tutor" else table
+    html = panel(site, "habits", "clusters", viewer)
+    assert sorted(listed(html)) == sorted(table["user"])
+    means = [float(mean) for mean in re.findall(r"Mean course grade: ([\d.]+)", html)]
+    assert means == pytest.approx(table.groupby("cluster")["outcome"].mean().tolist(), abs=0.051)
+    for _, rows in table.groupby("cluster"):
+        assert rows["description"].iloc[0] in text_of(html)
+
+
+def test_a_teacher_without_grades_learns_no_grouping_by_grade(site):
+    user, blind = lower_student(site), "teacher without grades"
+    places = [("habits", "clusters"), ("overview", "attention")]
+    places += [(f"students/{user}", name) for name in ("attention_reasons", "own_habits")]
+    for place in places:
+        shown, hidden = (
+            re.sub(r"(?s)<details.*?</details>", "", panel(site, *place, v)) for v in ("teacher", blind)
+        )
+        assert GRADE_WORDS.search(shown) and hidden and not GRADE_WORDS.search(hidden)
+    assert "Cohen" not in panel(site, "habits", "clusters", blind)
+    assert "Try " not in str(
+        pd.read_json(StringIO(get(site, f"students/{user}/model.json", blind)), typ="series").get("hints")
+    )
+    for table, columns in {"behaviours": ["standing", "outcome"], "attention": ["habit_reason"]}.items():
+        full, cut = exported(site, table), exported(site, table, blind)
+        assert cut[columns].isna().all(axis=None)
+        pd.testing.assert_frame_equal(full.drop(columns=columns), cut.drop(columns=columns))
+
+
+def test_a_student_gets_one_tip_their_own_numbers_and_no_verdict(site):
+    user = lower_student(site)
+    assert text_of(panel(site, "portlet", "hint", "student", sub=user)).count("Try ") == 1
+    assert panel(site, "portlet", "hint", "student") == ""
+    own = text_of(panel(site, f"students/{user}", "own_habits", "student", sub=user))
+    features = exported(site, "features").set_index("user").loc[user]
+    assert f"Reading material {round(features['read_frequency'] * features['actions'])} " in own
+    assert "This is wrong" in own
+    everything = own + get(site, f"students/{user}/model.json", "student", sub=user)
+    assert not re.search(
+        r"lower results|\"lower\"|Way of working|may need|\"rank\": \d+,\s+\"reasons", everything
+    )
+
+
+def test_a_contacted_student_leaves_the_portlet_until_the_mark_is_undone(own_site):
+    order = exported(own_site, "attention").query("flagged")["user"].tolist()
+    assert listed(panel(own_site, "portlet", "attention_brief")) == order[:5]
+    assert post(own_site, "contacted", {"user": order[0]}) == 303
+    assert listed(panel(own_site, "portlet", "attention_brief")) == order[1:6]
+    assert "Contacted" in panel(own_site, f"students/{order[0]}", "attention_reasons")
+    assert post(own_site, "contacted", {"user": order[0], "undo": "1"}) == 303
+    assert listed(panel(own_site, "portlet", "attention_brief")) == order[:5]
+
+
+@pytest.mark.parametrize(
+    ("form", "viewer"),
+    [
+        ("contacted", "tutor"),
+        ("contacted", "classmate"),
+        ("habit_model", "tutor"),
+        ("habit_model", "teacher without grades"),
+        ("gain_tests", "teacher without grades"),
+        ("gain_tests", "non-editing teacher"),
+    ],
+)
+def test_forms_need_the_right(own_site, form, viewer):
+    assert post(own_site, form, {"user": own_site.stranger, "keep": "1"}, viewer) == 403
+
+
+def test_only_the_teacher_who_kept_a_model_can_choose_it(own_site):
+    def offered(**claims):
+        return re.findall(
+            r'value="([0-9a-f]{32})"', panel(own_site, "habits", "clusters", course=OTHER_COURSE, **claims)
+        )
+
+    assert offered() == []
+    assert [post(own_site, "habit_model", {"keep": "1"}) for _ in range(2)] == [303, 303]
+    [key] = offered()
+    assert offered(sub="999") == []
+    assert post(own_site, "habit_model", {"model": key}, course=OTHER_COURSE, sub="999") in (400, 422)
+    assert post(own_site, "habit_model", {"model": key}, course=OTHER_COURSE) == 303
+    own_site.run("--course", OTHER_COURSE)
+    assert "the ways of working found in" in panel(own_site, "habits", "clusters", course=OTHER_COURSE)
+
+
+def test_a_teacher_names_the_tests_of_a_gain(own_site):
+    assert post(own_site, "gain_tests", {"pre": "Final quiz", "post": "Final quiz"}) in (400, 422)
+    assert post(own_site, "gain_tests", {"pre": "Starting quiz", "post": "Final quiz"}) == 303
+    own_site.run("--course", "2")
+    assert "learning gain from “Starting quiz” to “Final quiz”" in panel(own_site, "habits", "clusters")
