@@ -68,7 +68,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--students", type=int, default=5000)
     parser.add_argument("--items", type=int, default=500)
-    parser.add_argument("--sample", type=int, default=250, help="students whom Surprise scores")
+    parser.add_argument("--sample", type=int, default=20, help="students whom Surprise scores")
     given = parser.parse_args()
     sample = min(given.sample, given.students)
     course = invented_course(given.students, given.items)

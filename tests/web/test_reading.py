@@ -17,7 +17,11 @@ def exported(served, table, user=None):
 
 
 def page(served, viewer, path, **claims):
-    return served.client().get(f"{BASE}/{path}", headers=served.headers(viewer, **claims)).text
+    return (
+        served.client()
+        .get(f"{BASE}/{path}", headers=served.headers(viewer, wwwroot="https://lms.example", **claims))
+        .text
+    )
 
 
 def post(served, form, viewer="student", **fields):

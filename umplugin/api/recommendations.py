@@ -4,22 +4,17 @@
 and rating (1 to 5). Too little data for a result raises `Unavailable`, with the reason.
 """
 
-from typing import cast
-
 import numpy as np
 import pandas as pd
 
-from umplugin.analyses import analyse_course, preferences, recommendations
 from umplugin.analyses.recommendations.evaluation import evaluate
 from umplugin.analyses.study import Study
+from umplugin.api.frames import study_of, table_of
 from umplugin.entries import Entry
 from umplugin.errors import InputError
 from umplugin.mining.fusion import Fusion
 from umplugin.mining.neighbours import nearest, pearson, predict
-from umplugin.phrases import say
 from umplugin.settings import Settings
-from umplugin.sources.files import course_from_frames
-from umplugin.tables import Results, Table
 from umplugin.tables.recommendations import EXPERTISE, INDICATORS, PREFERENCES, RATING, RECOMMENDATIONS
 
 
@@ -31,10 +26,7 @@ def recommend(
     settings: Settings | None = None,
 ) -> pd.DataFrame:
     """The `recommendations` table. Students listed in `people` who have no events are newcomers."""
-    study = _study(events, people, ratings, settings)
-    analyse_course(study, only=["preferences"])
-    table = _plain(recommendations.analyse(study), RECOMMENDATIONS)
-    return table[["user", "rank", "item"]].assign(reason=table["reason"].map(say))
+    return table_of(_study(events, people, ratings, settings), RECOMMENDATIONS, "preferences")
 
 
 def evaluate_recommendations(
@@ -52,7 +44,7 @@ def infer_preferences(
     settings: Settings | None = None,
 ) -> pd.DataFrame:
     """The `preferences` table: a row for each student and each page that they opened."""
-    return _plain(preferences.analyse(_study(events, people, ratings, settings)), PREFERENCES)
+    return table_of(_study(events, people, ratings, settings), PREFERENCES)
 
 
 def infer_expertise(
@@ -63,7 +55,7 @@ def infer_expertise(
     settings: Settings,
 ) -> pd.DataFrame:
     """The `expertise` table, for the topics and levels in `settings.preferences`."""
-    return _plain(preferences.analyse(_study(events, people, ratings, settings)), EXPERTISE)
+    return table_of(_study(events, people, ratings, settings), EXPERTISE)
 
 
 def fuse_indicators(indicators: pd.DataFrame, *, settings: Settings | None = None) -> "pd.Series[float]":
@@ -103,7 +95,8 @@ def predict_preferences(known: pd.DataFrame, *, neighbours: int = 20, min_common
 def _study(
     events: pd.DataFrame, people: pd.DataFrame | None, ratings: pd.DataFrame | None, settings: Settings | None
 ) -> Study:
-    course, entries = course_from_frames(events, people=people, settings=settings), []
+    study = study_of(settings, events=events, people=people)
+    course = study.course
     if ratings is not None:
         values = _numbers(ratings, "rating")
         if not values.between(1, 5).all():
@@ -111,8 +104,8 @@ def _study(
         users, items = (_ids(ratings[column]) for column in ("user", "item"))
         if unknown := (set(users) - set(course.people["user"])) | (set(items) - set(course.items["item"])):
             raise InputError(f"The ratings name {min(unknown)}, which the events do not. Check the id.")
-        entries = [Entry(course.id, RATING, *row) for row in zip(users, items, values, strict=True)]
-    return Study(course, settings or Settings(), entries)
+        study.entries = [Entry(course.id, RATING, *row) for row in zip(users, items, values, strict=True)]
+    return study
 
 
 def _ids(column: pd.Series) -> list[str]:
@@ -127,8 +120,3 @@ def _numbers(frame: pd.DataFrame, column: str) -> "pd.Series[float]":
             f"Each {column} needs a user and an item, and no pair may repeat. Drop the other rows."
         )
     return pd.to_numeric(frame[column], errors="coerce").astype(float)
-
-
-def _plain(results: Results, table: Table) -> pd.DataFrame:
-    frame = cast(pd.DataFrame, results[table])
-    return frame.astype(dict.fromkeys(frame.select_dtypes("category"), "str"))

@@ -9,6 +9,10 @@ class RecommendationSettings(Section):
     """Recommendations."""
 
     count: int = Field(3, ge=1, le=20, description="Most items recommended to a student.")
+    never: tuple[str, ...] = Field(
+        ("feedback", "questionnaire"),
+        description="Kinds of activity never recommended. Anonymous surveys hide who has opened them.",
+    )
     neighbours: int = Field(20, ge=1, le=1000, description="Similar students who are consulted for each one.")
     pool: int = Field(
         5000, ge=10, description="Neighbours are sought among this many students, those seen last."
@@ -47,7 +51,7 @@ class RecommendationSettings(Section):
     )
     recent_days: float = Field(7, gt=0, description="Days that `lately` means in a reason.")
     max_cells: int = Field(
-        25_000_000, ge=1, description="Most students times items; a larger course gets no recommendations."
+        20_000_000, ge=1, description="Most students times items; a larger course gets no recommendations."
     )
     cuts: int = Field(8, ge=1, le=1000, description="Moments of the course at which `evaluate` measures.")
     horizon_days: float = Field(

@@ -11,9 +11,10 @@ from umplugin.tables.recommendations import LEVELS
 def expertise(
     fused: pd.DataFrame, topics: list[list[int]], levels: NDArray[np.intp], students: int
 ) -> pd.DataFrame:
-    """A row for each student and topic number in which they opened a page. A tie goes to the lower level.
+    """A row for each student and topic number in which they opened a page.
 
     A page of which nothing was observed is left out of the means: its preference is only the prior.
+    Yes-or-no indicators often leave two levels equal; the one whose pages were read for longer then wins.
     """
     student, activity = fused["student"].to_numpy(), fused["activity"].to_numpy()
     by_activity = np.argsort(activity, kind="stable")
@@ -25,18 +26,26 @@ def expertise(
     keys, group = np.unique(topic * students + student[rows], return_inverse=True)
     informed, preference = is_informed(fused)[rows], fused["preference"].to_numpy()[rows]
 
-    def mean(counted: NDArray[np.bool_]) -> NDArray[np.float64]:
-        pages = np.bincount(group, counted)
-        return (np.bincount(group, preference * counted) / np.where(pages > 0, pages, np.nan)).round(4)
+    seconds, level_of_row = fused["seconds"].to_numpy()[rows], levels[activity[rows]]
 
-    level_of_row = levels[activity[rows]]
-    means = np.array([mean(informed & (level_of_row == level)) for level in range(len(LEVELS))])
-    best = np.array(LEVELS)[np.nan_to_num(means, nan=-1).argmax(axis=0)]
+    def mean(values: NDArray[np.float64], counted: NDArray[np.bool_]) -> NDArray[np.float64]:
+        counted = counted & informed & np.isfinite(values)
+        pages = np.bincount(group, counted)
+        return (np.bincount(group, np.where(counted, values, 0)) / np.where(pages > 0, pages, np.nan)).round(
+            4
+        )
+
+    means, times = (
+        np.array([mean(values, level_of_row == level) for level in range(len(LEVELS))])
+        for values in (preference, seconds)
+    )
+    leading = means == np.fmax.reduce(means)
+    best = np.array(LEVELS)[np.where(leading, np.nan_to_num(times), -1).argmax(axis=0)]
     columns = {
         "student": keys % students,
         "topic": keys // students,
         "pages": np.bincount(group),
-        "preference": mean(informed),
+        "preference": mean(preference, informed),
         "level": np.where(np.isfinite(means).any(axis=0), best, ""),
     }
     return pd.DataFrame({**columns, **dict(zip(LEVELS, means, strict=True))})

@@ -14,6 +14,7 @@ from umplugin.tables.recommendations import RECOMMENDATIONS
 def analyse(study: Study) -> Results:
     scores = Scores(study)
     offered = _offered(scores)
+    offered[:, scores.activities.frame["kind"].isin(study.settings.recommendations.never)] = False
     score = np.where(offered & ~_met(scores), scores.matrix(offered.sum(axis=0)), -np.inf)
     best = top_columns(score, study.settings.recommendations.count, -np.inf)
     student, place = np.nonzero(best >= 0)
