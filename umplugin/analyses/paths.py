@@ -53,7 +53,7 @@ def _path_tables(trails: Trails, paths: list[Expected], patterns: Patterns | Non
 def _summary(path: Expected, reach: Reach, patterns: Patterns | None) -> tuple[object, ...]:
     strict, weak, eventual = (np.count_nonzero(steps == len(path.steps)) for steps in reach[:3])
     shares = [path.matcher.satisfied(patterns, way).mean() if patterns else np.nan for way in (False, True)]
-    return path.name, strict, weak, *shares, eventual, path.origin, path.expression, path.problems
+    return path.name, strict, weak, *shares, eventual, path.origin, path.expression, path.problems or ""
 
 
 def _stray_tables(trails: Trails, paths: list[Expected]) -> Results:

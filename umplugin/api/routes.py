@@ -7,13 +7,14 @@ import pandas as pd
 
 from umplugin.analyses import run_analysis
 from umplugin.analyses.study import Study
+from umplugin.api.frames import plain, study_of
 from umplugin.errors import InputError
 from umplugin.mining.sequences import Kind, Sequences, mine
 from umplugin.mining.sequences.miner import DEFAULT_BUDGET
 from umplugin.path_language.check import check
-from umplugin.phrases import say
 from umplugin.settings import Settings
-from umplugin.sources.files import course_from_frames
+from umplugin.tables import Table
+from umplugin.tables.routes import PATHS, PATTERNS
 
 
 def mine_sequences(
@@ -57,7 +58,7 @@ def find_patterns(
     events: pd.DataFrame, people: pd.DataFrame | None = None, *, settings: Settings | None = None
 ) -> dict[str, pd.DataFrame]:
     """The tables patterns, pattern_limits, route_students, transitions and material, from a plain log."""
-    return _tables("patterns", events, people, settings or Settings())
+    return _tables(PATTERNS, study_of(settings, events=events, people=people))
 
 
 def match_paths(
@@ -69,29 +70,19 @@ def match_paths(
 ) -> dict[str, pd.DataFrame]:
     """The tables paths, funnels, path_students, unexplained and stray_route_students.
 
-    `paths` maps names to expressions. `paths["problems"]` lists any of their atoms that fit no item.
+    `paths` maps names to expressions. The column `problems` names any of their atoms that fit no item.
     """
     for name, expression in paths.items():
         check(name, expression)
-    tables = _tables(
-        "paths", events, people, (settings or Settings()).model_copy(update={"paths": dict(paths)})
-    )
-    return tables | {"paths": tables["paths"].assign(problems=tables["paths"]["problems"].map(say))}
+    settings = (settings or Settings()).model_copy(update={"paths": dict(paths)})
+    return _tables(PATHS, study_of(settings, events=events, people=people))
 
 
-def _tables(
-    analysis: str, events: pd.DataFrame, people: pd.DataFrame | None, settings: Settings
-) -> dict[str, pd.DataFrame]:
-    course = course_from_frames(events, people=people, settings=settings)
-    results = {
-        table.name: found
-        for table, found in run_analysis(analysis, Study(course, settings)).items()
-        if table.exported
-    }
-    if not isinstance(results[analysis], pd.DataFrame):
-        raise InputError(say(results[analysis]))
+def _tables(main: Table, study: Study) -> dict[str, pd.DataFrame]:
+    """The main table, which must be available, and the others of its analysis that are."""
+    results = run_analysis(main.analysis, study)
     return {
-        name: found.reset_index(drop=True)
-        for name, found in results.items()
-        if isinstance(found, pd.DataFrame)
+        table.name: plain(results, table)
+        for table, found in results.items()
+        if table is main or (table.exported and isinstance(found, pd.DataFrame))
     }
