@@ -39,11 +39,10 @@ def _totals(view: View) -> list[Row]:
         offered = len(students) if page["offered_to"] == "all" else opened + restricted[item]
         if not offered or page["offered_to"] == "none" or page["upcoming"]:
             continue
+        verdict = ""
         if opened / offered < view.settings.preferences.ignored_share:
             verdict = "ignored"
-        elif liked[item] == skimmed[item]:
-            verdict = ""
-        else:
+        elif liked[item] != skimmed[item] and max(liked[item], skimmed[item]) >= unclear[item]:
             verdict = "liked" if liked[item] > skimmed[item] else "skimmed"
         counts = {"liked": liked[item], "skimmed": skimmed[item], "opened": opened, "offered": offered}
         totals.append({**page, **counts, "verdict": verdict})
