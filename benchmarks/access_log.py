@@ -27,7 +27,8 @@ REQUESTS = {
     "POST /lib/ajax/service.php?sesskey={key}&info=core_fetch_notifications": 0.1,
     "GET /theme/image.php/boost/core/1757887200/i/icon{n}.svg": 0.3,
 }
-AGENT = "Mozilla/5.0 (Windows NT 10.0; Win64; x64) AppleWebKit/537.36 (KHTML, like Gecko) Chrome/{}.0 Safari/537.36"
+AGENT = "Mozilla/5.0 (Windows NT 10.0; Win64; x64) AppleWebKit/537.36 "
+AGENT += "(KHTML, like Gecko) Chrome/{}.0 Safari/537.36"
 
 
 def write_log(path: Path, lines: int) -> int:
@@ -42,7 +43,8 @@ def write_log(path: Path, lines: int) -> int:
         for time, kind, visitor, n in zip(*columns, strict=True):
             when = datetime.fromtimestamp(time, UTC).strftime("%d/%b/%Y:%H:%M:%S +0000")
             request = templates[kind].format(n=n, quiz=1000 + n % 20, key=f"{visitor:05x}{time // 86400:05x}")
-            rest = f'200 {n * 97} "https://moodle.example/course/view.php?id=2" "{AGENT.format(100 + visitor % 40)}"'
+            agent = AGENT.format(100 + visitor % 40)
+            rest = f'200 {n * 97} "https://moodle.example/course/view.php?id=2" "{agent}"'
             print(
                 f'10.0.{visitor // 250}.{visitor % 250} - - [{when}] "{request} HTTP/1.1" {rest}', file=file
             )

@@ -12,13 +12,12 @@ from benchmarks.harness import best_seconds, print_table
 from umplugin.settings import Settings
 from umplugin.sources.files import read_courses
 
-HEADER = (
-    "\ufeffTime,User full name,Affected user,Event context,Component,Event name,Description,Origin,IP address"
-)
+HEADER = "Time,User full name,Affected user,Event context,Component,Event name,Description,Origin,IP address"
 # Context, component, event name and description, each with its share of the rows.
 EVENTS = {
     '"Course: Invented course",System,"Course viewed","{who} viewed the course with id \'2\'."': 0.25,
-    '"Page: Notes {cm}",Page,"Course module viewed","{who} viewed the \'page\' activity with {module}."': 0.35,
+    '"Page: Notes {cm}",Page,"Course module viewed",'
+    "\"{who} viewed the 'page' activity with {module}.\"": 0.35,
     '"Forum: Café {cm}",Forum,"Discussion viewed","{who} has viewed the discussion with id \'{n}\' in the '
     'forum with {module}."': 0.25,
     '"Forum: Café {cm}",Forum,"Post created","{who} has created the post with id \'{row}\' in the '
@@ -35,7 +34,7 @@ def write_download(path: Path, rows: int) -> None:
     kinds = random.choice(len(EVENTS), rows, p=list(EVENTS.values()))
     users, numbers = random.integers(10, 10 + rows // 500, rows), random.integers(1, 2000, rows)
     templates = list(EVENTS)
-    with path.open("w", encoding="utf-8") as file:
+    with path.open("w", encoding="utf-8-sig") as file:
         print(HEADER, file=file)
         columns = (column.tolist() for column in (times, kinds, users, numbers))
         for row, (time, kind, user, n) in enumerate(zip(*columns, strict=True)):

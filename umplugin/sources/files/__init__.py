@@ -1,5 +1,6 @@
 """Reads downloads, backups, access logs and plain tables, which are recognised by their content."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
@@ -19,6 +20,9 @@ from umplugin.sources.files.part import Part, Reading
 from umplugin.sources.files.recognise import read_file
 from umplugin.sources.files.sheet import Unrecognised
 
+_ROTATED = re.compile(r"[._]log\b", re.IGNORECASE)
+_EMPTY_GZIP = 20
+
 __all__ = ["course_from_frames", "read_courses"]
 
 
@@ -35,7 +39,8 @@ def read_courses(
         try:
             files[path] = read_file(path, reading)
         except Unrecognised as reason:
-            if named:
+            # Rotation leaves empty access logs.
+            if named and not (_ROTATED.search(path.name) and path.stat().st_size <= _EMPTY_GZIP):
                 raise InputError(f"{reason} Check that it is the right file, or leave it out.") from None
             notes.append(phrase("Passed over %(file)s, which is of no kind that is read.", file=str(path)))
     if not files:

@@ -12,17 +12,22 @@ import pyarrow.csv
 
 from umplugin.sources.files.dates import read_times
 from umplugin.sources.files.formats import open_text, read_options
-from umplugin.sources.files.labels import Mask, combinations, constant, first_reason, labelled, relabel, where
+from umplugin.sources.files.labels import combinations, first_reason, labelled, relabel, where
 from umplugin.sources.files.opening import Content
 from umplugin.sources.files.pages import matching, page_classes, understand_page
 from umplugin.sources.files.part import Part, Person, Reading
 from umplugin.sources.files.sheet import numbered, unreadable
 
+_QUOTED = r'(?:[^"\\\r\n]|\\.)*'
 _LINE = re.compile(
-    r'^((?:\S+ ){3,5})\[\d\d/\w+/\d{4}:[\d:]+ [+-]\d{4}\] "(?:[^"\\\n]|\\.)*" \d{3} \S+([^\r\n]*)',
+    r"^(?P<before>(?:\S+ ){0,6}?)(?P<host>\S+) - (?P<user>[^[\r\n]+?) "
+    r"(?P<time>\[\d\d/\w+/\d{4}:[\d:]+) "
+    rf'(?P<zone>[+-]\d{{4}}\]) "(?P<request>{_QUOTED})" (?P<status>\d{{3}}) \S+'
+    rf'(?P<after>(?: "{_QUOTED}" "(?P<agent>{_QUOTED})")?[^\r\n]*)',
     re.MULTILINE,
 )
-_FIELD = re.compile(r'"(?:[^"\\]|\\.)*"|\S+')
+_WANTED = ("host", "user", "time", "zone", "request", "status", "agent")
+_FIELD = re.compile(rf' (?:"{_QUOTED}"|\S*)')
 _FIELDS = ("host", "ident", "user", "time", "zone", "request", "status", "size", "referrer", "agent")
 
 
@@ -36,12 +41,15 @@ def read_access_log(name: str, content: Content, encoding: str, start: str, read
     times = read_times(pc.binary_join_element_wise(table["time"], table["zone"], " "), name, reading, False)
     status = _column(table["status"])
     bad = times.bad | ~where(status, re.compile(r"\d{3}").fullmatch)
-    faults = _faults(content, encoding, ragged, bad) if ragged or bad.any() else ""
+    faults = ""
+    if ragged or bad.any():
+        shown = (table.select(["time", "zone"]).filter(bad)[:20]).to_pylist()
+        faults = _faults(content, encoding, ragged, [" ".join(row.values()) for row in shown])
     notes = unreadable(
         name, ragged.total() + int(bad.sum()), ragged.total() + len(bad), faults, settings.bad_share
     )
     page, asset = page_classes(table["request"], settings)
-    agent = _column(table["agent"]) if "agent" in table.column_names else constant("", len(bad))
+    agent = _column(table["agent"])
     visitor, visitors = combinations(_column(table["host"]), agent)
     robot = matching(pa.array(agent.categories), settings.robots, "robots")[agent.codes]
     robot |= np.bincount(visitor, page == "/robots.txt")[visitor] > 0
@@ -53,7 +61,7 @@ def read_access_log(name: str, content: Content, encoding: str, start: str, read
     }
     reason = first_reason(len(bad), reasons)
     user = relabel(_column(table["user"]), lambda user: "" if user == "-" else user)
-    kept = reason == ""
+    kept = (reason == "") & ~times.late
     anonymous = bool(kept.any() and (user != "")[kept].mean() < settings.login_share)
     if anonymous:
         user = labelled(visitor, [_pseudonym(*pair, reading.settings.secret) for pair in visitors])
@@ -72,24 +80,21 @@ def read_access_log(name: str, content: Content, encoding: str, start: str, read
         [(item, url, kind, url) for url, (_, item, kind) in sorted(pages.items())],
         columns=["item", "name", "kind", "url"],
     )
-    counts = Counter(dict(zip(reason.categories[1:], np.bincount(reason.codes)[1:].tolist(), strict=False)))
+    counts = Counter(
+        dict(zip(reason.categories[1:], np.bincount(reason.codes[~times.late])[1:].tolist(), strict=False))
+    )
     people = {id: Person() for id in user.categories.tolist() if id}
     course = {"visitors": anonymous} if kept.any() else {}
     return Part(name, {"events": events, "items": items}, people, course=course, dropped=counts, notes=notes)
 
 
 def _split(content: Content, encoding: str, start: str) -> tuple[pa.Table, Counter[str]]:
-    """A log is a CSV file with spaces. Also returns the lines that have another number of fields."""
-    layouts = Counter(
-        (line[1].count(" ") - 3, len(_FIELD.findall(line[2])))
-        for line in _LINE.finditer(start.replace("\r", "\n"))
-    )
+    """A log is a CSV file with spaces. Also returns the lines that are in no known format."""
+    lines = _LINE.finditer(start.replace("\r", "\n"))
     # A virtual host may come first, and anything may follow the browser.
+    layouts = Counter((line["before"].count(" "), len(_FIELD.findall(line["after"]))) for line in lines)
     (before, after), _ = layouts.most_common(1)[0]
     names = [f"before{n}" for n in range(before)] + [*_FIELDS, *map(str, range(after))][: 8 + after]
-    wanted = [
-        name for name in names if name in ("host", "user", "time", "zone", "request", "status", "agent")
-    ]
     ragged: Counter[str] = Counter()
 
     def set_aside(row: pyarrow.csv.InvalidRow) -> str:
@@ -99,24 +104,35 @@ def _split(content: Content, encoding: str, start: str) -> tuple[pa.Table, Count
     parsing = pyarrow.csv.ParseOptions(
         delimiter=" ", double_quote=False, escape_char="\\", invalid_row_handler=set_aside
     )
-    types = dict.fromkeys(wanted, pa.string())
-    converting = pyarrow.csv.ConvertOptions(include_columns=wanted, column_types=types, check_utf8=False)
+    converting = pyarrow.csv.ConvertOptions(
+        include_columns=_WANTED,
+        include_missing_columns=True,
+        column_types=dict.fromkeys(_WANTED, pa.string()),
+        check_utf8=False,
+    )
     with content() as stream:
-        return pyarrow.csv.read_csv(stream, read_options(names, encoding), parsing, converting), ragged
+        table = pyarrow.csv.read_csv(stream, read_options(names, encoding), parsing, converting)
+    # Lines in the other format, or with a space in the user's name, take the slow way.
+    others = []
+    for text in sorted(ragged):
+        if line := _LINE.fullmatch(text):
+            others += [line.groupdict()] * ragged.pop(text)
+        elif not text.strip():
+            del ragged[text]
+    table = pa.concat_tables([table, pa.Table.from_pylist(others, table.schema)])
+    return table.set_column(len(_WANTED) - 1, "agent", table["agent"].fill_null("")), ragged
 
 
-def _faults(content: Content, encoding: str, ragged: Counter[str], bad: Mask) -> str:
+def _faults(content: Content, encoding: str, ragged: Counter[str], times: list[str]) -> str:
     """Arrow's threads do not count lines, so the few to show are looked for afresh."""
-    found, row = [], 0
+    found = []
     with open_text(content, encoding, "replace") as lines:
         for number, line in enumerate(lines, 1):
-            if line := line.rstrip("\r\n"):
-                if line in ragged or (row < len(bad) and bad[row]):
-                    found.append(number)
-                row += line not in ragged
+            if (line := line.rstrip("\r\n")) in ragged or any(time in line for time in times):
+                found.append(number)
             if len(found) > 10:
                 break
-    return f"not in the format of the other lines at {numbered('line', found)}"
+    return f"not in Common or Combined format at {numbered('line', found)}"
 
 
 def _column(cells: pa.ChunkedArray) -> pd.Categorical:

@@ -28,11 +28,15 @@ def combine(parts: Sequence[Part], reading: Reading, timezone: str, notes: Seque
     logs = [part for part in parts if "events" in part.frames]
     exports = [part for part in parts if "posts" in part.frames]
     if not logs and not exports:
-        raise InputError("The files hold neither events nor posts. Add the course's log or a forum export.")
+        cure = "Add the course's log or a forum export" + (
+            ", or give a later --as-of" if reading.as_of else ""
+        )
+        raise InputError(f"The files hold neither events nor posts. {cure}.")
     fields: dict[str, Any] = {"id": reading.course or "1", "has_log": bool(logs)}
     for part in reversed(parts):
         fields |= part.course
     _name_items_alike(logs)
+    _forget_those_before_reset(logs)
     people, remarks = join_people(parts, reading.settings.files)
     notes = [*notes, *(note for part in parts for note in part.notes), *remarks]
     names = set(COLUMNS) - {"people", "events", "posts"}
@@ -96,6 +100,17 @@ def _stacked(name: str, parts: Sequence[Part]) -> pd.DataFrame:
     filled = [{**COLUMNS[name], **{column: frame[column] for column in frame}} for frame in frames]
     stacked = pd.concat([frame.assign(**values) for frame, values in zip(frames, filled, strict=True)])
     return stacked.drop_duplicates(_KEYS.get(name), ignore_index=True)
+
+
+def _forget_those_before_reset(logs: Sequence[Part]) -> None:
+    """Moodle keeps the old log, and with it last year's students."""
+    if reset := max((part.reset for part in logs), default=0):
+        for part in logs:
+            before = part.frames["events"]["time"] < reset
+            users = part.frames["events"]["user"]
+            for user in set(users[before].unique()) - set(users[~before].unique()):
+                if not part.is_roster:
+                    part.people.pop(user, None)
 
 
 def _name_items_alike(logs: Sequence[Part]) -> None:

@@ -28,6 +28,8 @@ _SPREADSHEET_EPOCH = 25_569
 class Times:
     seconds: Numbers
     bad: Mask
+    # After the as-of time, so that nothing may follow from the row.
+    late: Mask
     from_clock: bool
 
 
@@ -47,7 +49,7 @@ def read_times(cells: pa.ChunkedArray, file: str, reading: Reading, needs_clock:
     elif local.any():
         seconds[local] = from_clock(seconds[local], reading.zone)
     seconds[bad] = 0
-    return Times(seconds, bad, bool(local.any()))
+    return Times(seconds, bad, seconds > (reading.as_of or np.inf), bool(local.any()))
 
 
 def _from_numbers(cells: pa.ChunkedArray, numeric: Mask) -> tuple[Numbers, Mask, Mask]:
@@ -142,15 +144,16 @@ def _settle(
     """The order that reads the most rows. The setting only decides between equals."""
     rows = np.bincount(codes)
     read = {order: rows[days >= 0].sum() for order, days in readings.items()}
-    best = [order for order in readings if read[order] == max(read.values())]
+    others = [order for order in readings if order != "ymd" and read[order] * 2 > read.get("ymd", 0)]
+    if read.get("ymd") and others and given != "ymd":
+        # With two-digit years, the wrong one of 25/12/08 and 08/12/25 turns days into years.
+        span = {order: np.ptp(readings[order][readings[order] >= 0]) for order in ("ymd", *others)}
+        if span["ymd"] * 20 < min(span[order] for order in others):
+            return "ymd"
+        del read["ymd"]
+    best = [order for order in read if read[order] == max(read.values())]
     if given in best:
         return given
-    if len(best) > 1 and "ymd" in best and read["ymd"]:
-        # With two-digit years, the wrong one of 25/12/08 and 08/12/25 turns days into years.
-        span = {order: np.ptp(readings[order][readings[order] >= 0]) for order in best}
-        best.remove("ymd")
-        if span["ymd"] * 20 < min(span[order] for order in best):
-            return "ymd"
     differing = (readings[best[0]] != readings[best[-1]])[codes]
     if differing.any():
         raise InputError(

@@ -82,6 +82,8 @@ def read_dump(sheet: Sheet, reading: Reading) -> list[Part]:
 
 def _read(sheet: Sheet, columns: Mapping[str, int], reading: Reading) -> list[Part]:
     rows = table_rows(sheet, columns, reading)
+    if rows.empty:
+        return [Part(sheet.name)]
     courses = dict(list(rows.groupby("course")))
     if reading.course and reading.course.isdecimal() and int(reading.course) in courses:
         wanted = [int(reading.course)]
@@ -102,7 +104,7 @@ def table_rows(sheet: Sheet, columns: Mapping[str, int], reading: Reading) -> pd
             columns["userid"],
         ),
     }
-    good = sheet.readable(faults, reading.settings.files.bad_share)
+    good = sheet.readable(faults, reading.settings.files.bad_share) & ~times.late
 
     def number(title: str) -> Numbers:
         """0 for NULL, however it is spelt."""

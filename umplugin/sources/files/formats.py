@@ -6,6 +6,8 @@ import json
 import re
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
+from contextlib import suppress
+from dataclasses import replace
 from datetime import datetime, timedelta
 from itertools import islice, zip_longest
 
@@ -26,18 +28,17 @@ csv.field_size_limit(2**31 - 1)
 
 def from_csv(name: str, content: Content, encoding: str, start: str) -> Sheet:
     """`start` is the beginning of the text."""
-    delimiter, width = max(((mark, _layout(start, mark)) for mark in "\t;,|"), key=lambda found: found[1])
-    if not 1 < width[1] <= _MOST_COLUMNS:
+    delimiter, (_, width) = max(
+        ((mark, _layout(start, mark)) for mark in "\t;,|"), key=lambda found: found[1]
+    )
+    if not 1 < width <= _MOST_COLUMNS:
         raise Unrecognised(f"{name} is not a table, an access log or a Moodle backup.")
     # Arrow is many times faster, but takes neither ragged rows nor a space before a quotation mark.
-    if f'{delimiter} "' not in start.partition("\n")[2] or f'"{delimiter}' in start.replace(
-        f'"{delimiter} ', ""
-    ):
-        try:
-            return Sheet.of(name, _regular_csv(content, encoding, delimiter, width[1]), "line")
-        except pa.ArrowInvalid:
-            pass
-    return Sheet.of(name, _table(name, _ragged_rows(name, content, encoding, delimiter, width[1])), "line")
+    mark = re.escape(delimiter)
+    if not re.search(f'{mark} "', start) or re.search(f'{mark}"|"{mark}[^ ]', start):
+        with suppress(pa.ArrowInvalid):
+            return Sheet.of(name, _regular_csv(content, encoding, delimiter, width), "line")
+    return _ragged_csv(name, content, encoding, delimiter, width)
 
 
 def _layout(start: str, delimiter: str) -> tuple[int, int]:
@@ -70,29 +71,26 @@ def open_text(content: Content, encoding: str, errors: str = "strict") -> io.Tex
     return io.TextIOWrapper(content(), "utf-8-sig" if native else encoding, errors, newline="")
 
 
-def _ragged_rows(
-    name: str, content: Content, encoding: str, delimiter: str, width: int
-) -> Iterator[list[str]]:
-    ended = True
+def _ragged_csv(name: str, content: Content, encoding: str, delimiter: str, width: int) -> Sheet:
+    last_line, last_row = "", [""]
 
     def lines() -> Iterator[str]:
-        nonlocal ended
+        nonlocal last_line
         with open_text(content, encoding) as text:
-            for line in text:
-                ended = line.endswith(("\n", "\r"))
-                yield line
+            for last_line in text:
+                yield last_line
 
-    reader = csv.reader(lines(), delimiter=delimiter, skipinitialspace=True)
-    row: list[str] = []
-    began = before = 0
-    for row in reader:
-        began, before = before + 1, reader.line_num
-        yield row
-    if any(row) and len(row) < width and (not ended or row[-1].endswith(("\n", "\r"))):
-        raise InputError(
-            f"{name} is truncated: the row at line {began} stops after {len(row)} of {width} cells, "
-            "or has a quotation mark that never closes. Download or copy it again."
-        )
+    def rows() -> Iterator[list[str]]:
+        nonlocal last_row
+        for last_row in csv.reader(lines(), delimiter=delimiter, skipinitialspace=True):
+            yield last_row
+
+    sheet = Sheet.of(name, _table(name, rows()), "line")
+    # A short last row that lacks its line end, or holds it inside a quotation that never closes.
+    short = any(last_row) and len(last_row) < width
+    return replace(
+        sheet, truncated=short and (last_line[-1] not in "\r\n" or last_row[-1].endswith(("\r", "\n")))
+    )
 
 
 def from_json(name: str, content: Content, encoding: str) -> Sheet:
@@ -116,7 +114,7 @@ def from_json(name: str, content: Content, encoding: str) -> Sheet:
 def from_workbook(name: str, content: Content) -> list[Sheet]:
     try:
         with content() as stream:
-            book = CalamineWorkbook.from_filelike(stream)
+            book = CalamineWorkbook.from_filelike(stream, load_merged_cells=False)
         grids = {title: book.get_sheet_by_name(title).to_python(False) for title in book.sheet_names}
     except CalamineError:
         raise InputError(f"{name} is damaged, has a password or is no spreadsheet. Save it as CSV.") from None

@@ -34,14 +34,14 @@ def _read(sheet: Sheet, columns: dict[str, int], reading: Reading) -> Part:
     recipient = sheet.ids(columns.get("privatereplyto"))
     private = where(recipient, lambda user: user.lower() not in _NO)
     # With readable dates, Moodle also writes yes and no, in the downloader's language.
-    flags = sheet.text(columns.get("deleted"))
+    flags = sheet.ids(columns.get("deleted"))
     commonest = pd.Series(flags).mode()[0]
     no = {*_NO, commonest.lower()} if commonest.isalpha() and commonest.lower() != "yes" else _NO
     posts = posts.assign(
         time=times.seconds, withheld=private | where(flags, lambda flag: flag.lower() not in no)
     )
     posts["parent"] = relabel(posts["parent"], lambda parent: "" if parent == "0" else parent)
-    good = sheet.readable(faults, reading.settings.files.bad_share)
+    good = sheet.readable(faults, reading.settings.files.bad_share) & ~times.late
     _, authors = combinations(posts["user"][good], sheet.text(columns.get("userfullname"))[good])
     people = {user: Person(name) for user, name in authors}
     for user in posts["user"][private & good].unique():

@@ -1,6 +1,5 @@
 """Joins the files' people by id, else by e-mail or name, and settles who is a student."""
 
-import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
@@ -8,7 +7,7 @@ from dataclasses import replace
 from umplugin.errors import InputError
 from umplugin.phrases import Phrase, phrase
 from umplugin.settings.files import FileSettings
-from umplugin.sources.files.labels import relabel
+from umplugin.sources.files.labels import fold, relabel
 from umplugin.sources.files.part import Part, Person
 
 _MOST_NAMED = 20
@@ -54,9 +53,9 @@ class Directory:
 
 
 def _name_keys(name: str) -> tuple[object, ...]:
-    """The name as it stands, then in any order: sites differ on which name comes first."""
-    words = re.findall(r"[^\s,]+", name.casefold())
-    return tuple(words), frozenset(Counter(words).items())
+    """The name as it stands, then without accents and in any order, since sites differ on the order."""
+    words = name.casefold().replace(",", " ").split()
+    return tuple(words), frozenset(Counter(map(fold, words)).items())
 
 
 def join_people(parts: Sequence[Part], settings: FileSettings) -> tuple[dict[str, Person], list[Phrase]]:

@@ -51,10 +51,11 @@ def log_part(file: str, rows: pd.DataFrame, items: pd.DataFrame, reading: Readin
     items = _complete_items(
         items, chapters, rows, kept & where(rows["user"], _students_in(people).__contains__)
     )
-    part = Part(file, {"events": events, "items": items}, people)
-    resets = rows["time"][where(rows["event"], "core/course_reset_ended".__eq__)]
-    part.reset = int(resets[resets <= (reading.as_of or np.inf)].to_numpy().max(initial=0))
-    return part
+    return Part(file, {"events": events, "items": items}, people, reset=_reset(rows))
+
+
+def _reset(rows: pd.DataFrame) -> int:
+    return int(rows["time"].to_numpy()[where(rows["event"], "core/course_reset_ended".__eq__)].max(initial=0))
 
 
 def _students_in(people: Mapping[str, Person]) -> set[str]:
@@ -128,7 +129,7 @@ def _follow_enrolments(people: dict[str, Person], rows: pd.DataFrame, kept: Mask
     changed = rows[
         where(rows["event"], changes.__contains__) & (rows["related"] != "") & (rows["item"] == "")
     ]
-    changed = changed[changed["time"] <= (reading.as_of or np.inf)]
+    changed = changed[changed["time"] >= _reset(rows)]
     if changed.empty:
         return
     active = rows.loc[kept & where(rows["user"], _students_in(people).__contains__), ["user", "time"]]

@@ -85,7 +85,7 @@ def _posts(sheet: Sheet, columns: Columns, reading: Reading) -> Part:
     part, posts = _dated(sheet, columns, reading, texts, needs_clock=False)
     posts = posts.astype(dict.fromkeys(texts, "str")).drop_duplicates()
     if (repeated := posts["post"][posts["post"].duplicated()]).size:
-        place = sheet.point_at(where(sheet.text(columns["post"]), {repeated.iloc[0]}.__contains__))
+        place = sheet.point_at(where(sheet.ids(columns["post"]), {repeated.iloc[0]}.__contains__))
         raise InputError(f"{sheet.name}: different posts share an id, at {place}. Give each its own.")
     absent = ~posts["parent"].isin(posts["post"])
     none = posts["parent"].str.lower().isin(["0", "-1", "-", "null", "none", "na", "n/a", "nan", "\\n"])
@@ -98,11 +98,12 @@ def _dated(
     sheet: Sheet, columns: Columns, reading: Reading, texts: list[str], needs_clock: bool
 ) -> tuple[Part, pd.DataFrame]:
     times = read_times(sheet.cells(columns["time"]), sheet.name, reading, needs_clock)
-    frame = pd.DataFrame({name: sheet.ids(columns.get(name)) for name in texts} | {"time": times.seconds})
+    read = {name: sheet.text if name in ("action", "item", "forum") else sheet.ids for name in texts}
+    frame = pd.DataFrame({name: read[name](columns.get(name)) for name in texts} | {"time": times.seconds})
     faults: dict[str, tuple[Mask, int | None]] = {"no readable time": (times.bad, columns["time"])}
     for name in sorted({"user", "post"} & set(texts)):
         faults[f"no {name}"] = ((frame[name] == "").to_numpy(), None)
-    good = sheet.readable(faults, reading.settings.files.bad_share)
+    good = sheet.readable(faults, reading.settings.files.bad_share) & ~times.late
     people = _people_of(sheet.only(good), columns, reading.settings.files)
     return Part(sheet.name, people=people, clock_times=times.from_clock), frame[good]
 
@@ -129,7 +130,9 @@ def _grades(sheet: Sheet, columns: Columns, reading: Reading) -> Part:
 def _people(sheet: Sheet, columns: Columns, reading: Reading) -> Part:
     faults = {"no user": (sheet.text(columns["user"]) == "", None)}
     sheet = sheet.only(sheet.readable(faults, reading.settings.files.bad_share))
-    members = pd.DataFrame({name: sheet.ids(columns.get(name)) for name in ("group", "user")}).astype("str")
+    members = pd.DataFrame(
+        {"group": sheet.text(columns.get("group")), "user": sheet.ids(columns["user"])}
+    ).astype("str")
     members = members[members["group"] != ""]
     frames = {"members": members, "groups": members[["group"]].assign(name=members["group"])}
     people = _people_of(sheet, columns, reading.settings.files)

@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Callable
+from unicodedata import normalize
 
 import numpy as np
 import pandas as pd
@@ -64,19 +65,21 @@ def read_roster(sheet: Sheet, reading: Reading) -> list[Part]:
             columns.setdefault("groups", last)
     first, last_name, email = (sheet.text(columns.get(role)) for role in ("first", "last", "email"))
     names = [f"{given} {family}".strip() for given, family in zip(first, last_name, strict=True)]
-    good = sheet.readable({"no name": (np.array(names) == "", None)}, reading.settings.files.bad_share)
+    good = sheet.readable(
+        {"no full name": ((first == "") | (last_name == ""), None)}, reading.settings.files.bad_share
+    )
     counts = Counter(names)
     keys = [
         name if counts[name] == 1 else f"{name} <{address or row}>"
         for row, (name, address) in enumerate(zip(names, email, strict=True), 1)
     ]
-    people = {
-        key: Person(name, address) for key, name, address in zip(keys, names, email, strict=True) if name
-    }
+    people = {keys[row]: Person(names[row], email[row]) for row in np.flatnonzero(good)}
     part = Part(sheet.name, people=people, has_ids=False, adds_people=False)
     taken = {*stamps, *(n for role, n in columns.items() if role != "groups")}
     items = {
-        n: item for n, title in enumerate(sheet.header) if n not in taken and (item := _ITEM.fullmatch(title))
+        n: item
+        for n, title in enumerate(sheet.header)
+        if n not in taken and (item := _ITEM.fullmatch(normalize("NFKC", title)))
     }
     if items:
         grades = _grades(sheet, items, keys)

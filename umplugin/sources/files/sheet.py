@@ -1,8 +1,10 @@
 """A table of text cells from any kind of file, which remembers where each row stood."""
 
+import re
 import unicodedata
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from decimal import Decimal
 from functools import cached_property
 
 import numpy as np
@@ -12,11 +14,14 @@ import pyarrow.compute as pc
 
 from umplugin.errors import InputError
 from umplugin.phrases import Phrase, phrase
-from umplugin.sources.files.labels import Mask, Numbers, constant, labelled, relabel
+from umplugin.sources.files.labels import Mask, Numbers, constant, labelled, relabel, where
 
 # A header may stand below this many rows of titles.
 _HEAD_ROWS = 30
 _SHOWN = 10
+_ROUNDED = re.compile(r"\d[.,]\d{1,9}E\+1[1-9]")
+_SPELT_AS_FLOAT = re.compile(r"\d+\.00?|\d(\.\d+)?[eE]\+[01]\d")
+_IN_THOUSANDS = re.compile(r"[1-9]\d{0,2}(?:(,\d{3})+|( \d{3})+|\.\d{3})")
 
 
 class Unrecognised(InputError):
@@ -35,6 +40,7 @@ class Sheet:
     header: Sequence[str] = ()
     # Rows with more cells than the header, in which every cell is suspect.
     overlong: Mask | None = None
+    truncated: bool = False
     notes: list[Phrase] = field(default_factory=list)
 
     @classmethod
@@ -50,6 +56,11 @@ class Sheet:
 
     def below(self, header_row: int) -> "Sheet":
         """The rows under a header (-1: there is none), less those that are empty."""
+        if self.truncated:
+            raise InputError(
+                f"{self.name} is truncated: the row at {self.point_at(self.positions == self.positions[-1])} "
+                "stops short, or has a quotation mark that never closes. Download or copy it again."
+            )
         header = self.head[header_row] if header_row >= 0 else [""] * self.table.num_columns
         body = self.table[header_row + 1 :]
         filled = np.zeros(body.num_rows, bool)
@@ -84,10 +95,14 @@ class Sheet:
         return labelled(encoded.indices.to_numpy(), [clean(cell) for cell in encoded.dictionary.to_pylist()])
 
     def ids(self, column: int | None) -> pd.Categorical:
-        """Ids that passed through a column of floats, as 12.0, are whole again."""
-        return relabel(
-            self.text(column), lambda id: id[:-2] if id[-2:] == ".0" and id[:-2].isdecimal() else id
-        )
+        """A column of ids, as they were before a spreadsheet made 1085 into 1085.0, 1,085 or 1.085E+03."""
+        cells = self.text(column)
+        if (rounded := where(cells, _ROUNDED.fullmatch)).any():
+            raise InputError(
+                f"{self.name}: a spreadsheet has rounded the ids at {self.point_at(rounded, column)}. "
+                "Use the file as it was downloaded."
+            )
+        return relabel(cells, _whole_number)
 
     def readable(self, faults: Mapping[str, tuple[Mask, int | None]], bad_share: float) -> Mask:
         """The rows with none of the faults, each given with its rows and the column to quote."""
@@ -131,7 +146,15 @@ def unreadable(file: str, bad: int, rows: int, faults: str, bad_share: float) ->
 
 
 def clean(cell: str) -> str:
-    return unicodedata.normalize("NFC", cell.strip().strip("\ufeff\u200b\x00"))
+    return unicodedata.normalize("NFC", " ".join(cell.strip("\ufeff\u200b\x00").split()))
+
+
+def _whole_number(id: str) -> str:
+    if id.isdecimal():
+        return id if id.isascii() else unicodedata.normalize("NFKC", id)
+    if _SPELT_AS_FLOAT.fullmatch(id):
+        return str(int(Decimal(id)))
+    return re.sub(r"\D", "", id) if _IN_THOUSANDS.fullmatch(id) else id
 
 
 def _filled(cells: pa.ChunkedArray) -> Mask:

@@ -29,7 +29,7 @@ def records_of(tables: Tables, as_of: int) -> Records:
     course = tables["course"][0]["id"]
     kinds = _add_site(tables, course)
     database = _InMemory(sa.make_url("sqlite://"), MoodleSettings())
-    defaults = {"course": course, "courseid": course, "visibleoncoursepage": 1}
+    defaults = {"course": course, "courseid": course, "visibleoncoursepage": 1, "participation": 1}
     defaults |= dict.fromkeys(_TEXTS.split(), "") | dict.fromkeys(_NULLABLE.split())
     with database.engine.begin() as connection:
         for table, listed in (dict.fromkeys(kinds, ACTIVITY_COLUMNS) | COLUMNS).items():

@@ -8,13 +8,14 @@ from xml.etree import ElementTree
 
 from umplugin.sources.files.backup.archive import Members
 from umplugin.sources.files.opening import damaged
-from umplugin.sources.moodle.schema import OPTIONAL, REQUIRED, SUBSECTION_COLUMNS
+from umplugin.sources.moodle.schema import GROUP_PRIVACY_COLUMNS, OPTIONAL, REQUIRED, SUBSECTION_COLUMNS
 
 Row = dict[str, Any]
 Tables = defaultdict[str, list[Row]]
 
 COLUMNS = REQUIRED | OPTIONAL
 COLUMNS["course_sections"] += f" {SUBSECTION_COLUMNS}"
+COLUMNS["groups"] += f" {GROUP_PRIVACY_COLUMNS}"
 _MORE_COLUMNS = {
     "user": "email",
     "role": "archetype",

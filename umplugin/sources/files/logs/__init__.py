@@ -36,6 +36,9 @@ def read_logs(sheet: Sheet, reading: Reading) -> list[Part]:
     good = sheet.readable(
         {"no readable time": (times.bad, columns["time"])}, reading.settings.files.bad_share
     )
+    good &= ~times.late
+    if not good.any():
+        return [Part(sheet.name)]
     part = _read_rows(sheet.only(good), columns, times.seconds[good], reading)
     part.clock_times = times.from_clock
     return [part]
@@ -54,7 +57,7 @@ def _read_rows(sheet: Sheet, columns: Mapping[str, int], times: Numbers, reading
     def number(name: str) -> Numbers:
         return shapes.numbers([getattr(description, name) for description in described])[order]
 
-    names, affected = without_dashes(text("name"), text("affected"))
+    names, affected = without_dashes(*(sheet.ids(columns.get(role))[order] for role in ("name", "affected")))
     ids = number("user")
     has_ids = bool((ids > 0).mean() > 0.3)
     if not has_ids and (names == "").all():
@@ -85,11 +88,11 @@ def _read_rows(sheet: Sheet, columns: Mapping[str, int], times: Numbers, reading
     named = (affected != "") & (rows["related"] != "").to_numpy()
     known = dict(combinations(rows["related"][named], affected[named])[1]) | actors.names
     for user, person in part.people.items():
-        person.name = known.get(user, "")
+        person.name = known.get(user, "") if has_ids else user
     _name_course(part, found.course_names, number("course"))
     if not has_ids:
-        text_ = "%(file)s has no ids, so people or activities that share a name count as one."
-        part.notes.append(phrase(text_, file=sheet.name))
+        warning = "%(file)s has no ids, so people or activities that share a name count as one."
+        part.notes.append(phrase(warning, file=sheet.name))
     return part
 
 

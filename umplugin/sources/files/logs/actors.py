@@ -62,7 +62,7 @@ def find_actors(names: pd.Categorical, affected: pd.Categorical, ids: pd.Categor
     guests = [user == GUEST_ID if has_ids else fold(user) in _GUESTS for user in users]
     return Actors(
         labelled(codes, users),
-        {user: row[0] for user, row in zip(users, rows, strict=True) if row[0] and row[0] not in doubles},
+        {id: name for name, id, is_sure in rows if is_sure and name and name not in doubles},
         np.array([row[0] in doubles for row in rows])[codes],
         np.array(guests)[codes],
     )

@@ -100,11 +100,13 @@ def _by_content(sample: list[list[str]], columns: dict[str, int]) -> None:
         pairs = set(zip(cells, sources, strict=True))
         return len(set(cells)) / len(pairs) if len(pairs) < len(cells) / 4 and _top_share(cells) < 0.9 else 0
 
-    choose("event", tells_source, 0.6)
+    if len(set(sources)) > 1:
+        choose("event", tells_source, 0.6)
+    choose("affected", lambda cells: cells.count("-") / len(cells), 0.3)
     if "name" not in columns and len(free()) > 1:
         choose("affected", _top_share, 0.3)
-    choose("affected", lambda cells: cells.count("-") / len(cells), 0.3)
-    choose("name", lambda cells: 1 - len(set(cells)) / (len(cells) + 1), 0)
+    # The most varied column, unless it only numbers the rows.
+    choose("name", lambda cells: len(set(cells)) % len(cells), 1)
 
 
 def _top_share(cells: list[str]) -> float:

@@ -112,7 +112,7 @@ class Description:
 
 
 def understand(wording: str) -> Description:
-    wording = wording.strip()[:500]
+    wording = " ".join(wording[:500].replace("’", "'").replace("‘", "'").split())
     subject = _SUBJECT.match(wording)
     start = subject.end() if subject else 0
     matches = ((event, pattern.match(wording, start)) for event, pattern in _PATTERNS.items())

@@ -1,0 +1,96 @@
+import numpy as np
+import pandas as pd
+import pytest
+
+from tests.sources.files.made import events, notes, read, roles, write
+from umplugin.analyses.visits import visits_of
+from umplugin.errors import InputError
+from umplugin.settings import Settings
+from umplugin.sources.files import course_from_frames
+
+EVENTS = (
+    "user,time,action,item\n1,2024-03-01 10:00,open,a\n2,2024-03-01 09:00,run,\n3,2024-03-01 11:00,open,a\n"
+)
+TEN = 1709287200
+
+
+def test_tables_make_one_course(tmp_path):
+    write(tmp_path / "a.csv", EVENTS)
+    write(
+        tmp_path / "b.csv", "user,name,role,group\n1,Ana,Student,x\n1,Ana,student,y\n2,Bo,Teacher,\n4,Cy,,x\n"
+    )
+    write(tmp_path / "c.csv", "user;grade\n1;7,5\n4;absent\nnobody;3\n")
+    write(tmp_path / "notes.txt", "Nothing to read here")
+    course = read(tmp_path)
+    assert events(course, "user time action item")[:2] == [
+        ("2", TEN - 3600, "run", ""),
+        ("1", TEN, "open", "a"),
+    ]
+    assert roles(course) == {"1": "student", "2": "staff", "3": "other", "4": "student"}
+    assert course.members.to_numpy().tolist() == [["x", "1"], ["y", "1"], ["x", "4"]]
+    assert course.grades[["user", "grade"]].to_numpy().tolist() == [["1", 7.5]]
+    for said in ("left out: nobody", "line 3 ('absent')", "notes.txt"):
+        assert said in notes(course)
+
+
+def test_threads_follow_from_parents(tmp_path):
+    rows = ["a,,1", "b,a,2", "c,b,1", "d,gone,2", "e,d,1", "f,g,1", "g,f,2"]
+    path = write(tmp_path / "p.csv", "post,parent,user,time\n" + "".join(f"{row},{TEN}\n" for row in rows))
+    posts = read(path).posts
+    assert posts["thread"].tolist()[:5] == ["a", "a", "a", "gone", "gone"]
+    assert (posts["parent"] == "").sum() == 1
+    assert read(path, files__absent_parent_starts_thread=True).posts["thread"].tolist()[3:5] == ["d", "d"]
+
+
+@pytest.mark.parametrize(
+    ("table", "message"),
+    [
+        ("user,role\n1,wizard\n", "files.staff_roles"),
+        ("user,grade\n1,5\n1,6\n", "several grades, at lines 2, 3"),
+        ("user,grade\n1,A\n2,B\n", "no grade that is a number"),
+        ('user,grade\n1,"1,234"\n', "decimals or thousands"),
+        ("user,grade\n1.23457E+15,5\n", "rounded the ids"),
+        ("user,grade\n1,5,5\n2,6,5\n", "more cells than the header"),
+        (f"post,parent,user,time\n1,,1,{TEN}\n1,,2,{TEN}\n", "share an id"),
+    ],
+)
+def test_what_cannot_be_told_is_refused(tmp_path, table, message):
+    with pytest.raises(InputError, match=message):
+        read(write(tmp_path / "events.csv", EVENTS), write(tmp_path / "table.csv", table))
+
+
+def test_data_frames_keep_their_ids_and_zones():
+    time = pd.to_datetime(["2024-03-01 11:00", "2024-03-01 12:00"])
+    posts = pd.DataFrame({"post": [1, 2], "parent": [np.nan, 1], "user": [7, 8], "time": time})
+    aware = pd.DataFrame({"user": [7], "time": pd.to_datetime([TEN], unit="s", utc=True), "action": ["open"]})
+    course = course_from_frames(aware, posts, settings=Settings(timezone="Europe/Madrid"))
+    assert course.posts[["parent", "user", "time"]].to_numpy().tolist() == [
+        ["", "7", TEN],
+        ["1", "8", TEN + 3600],
+    ]
+    assert events(course, "user time") == [("7", TEN)]
+    with pytest.raises(InputError, match="posts frame lacks a column"):
+        course_from_frames(posts=posts.drop(columns="parent"))
+
+
+def test_uef_has_its_published_sessions(shared):
+    course = read(shared / "uef")
+    assert (len(course.events), len(course.students), len(course.grades)) == (95_626, 130, 130)
+    assert len(set(visits_of(course, 30).session)) == 8158
+
+
+def test_canvas_by_column_mapping(shared):
+    course = read(
+        shared / "ubc-canvas",
+        files__posts={
+            "user": "actor_id",
+            "time": "timestamp",
+            "parent": "post_parent_id",
+            "role": "membership_role",
+        },
+        files__people={"role": "type"},
+        files__grades={"grade": "Current Score"},
+    )
+    assert (len(course.posts), len(course.students)) == (1611, 33)
+    assert roles(course)["INSTRUCTOR"] == "staff"
+    assert course.grades.set_index("user")["grade"]["LEARNER_4"] == 82.9
