@@ -64,7 +64,9 @@ def read_access_log(name: str, content: Content, encoding: str, start: str, read
     kept = (reason == "") & ~times.late
     anonymous = bool(kept.any() and (user != "")[kept].mean() < settings.login_share)
     if anonymous:
-        user = labelled(visitor, [_pseudonym(*pair, reading.settings.secret) for pair in visitors])
+        user = labelled(
+            visitor, [_pseudonym(host, agent, reading.settings.secret) for host, agent in visitors]
+        )
     page, user = page[kept].remove_unused_categories(), user[kept].remove_unused_categories()
     pages = {url: understand_page(url) for url in page.categories.tolist()}
     events = pd.DataFrame(

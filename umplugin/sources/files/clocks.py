@@ -27,7 +27,7 @@ def from_clock(clock: Numbers, zone: str) -> Numbers:
     first, second = (
         starts.tz_localize(zone, ambiguous=np.full(len(starts), summer), nonexistent=pd.Timedelta(hours=1))
         .as_unit("s")
-        .asi8  # type: ignore[attr-defined]
+        .asi8
         - quarters * QUARTER
         for summer in (True, False)
     )

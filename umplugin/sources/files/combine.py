@@ -135,8 +135,8 @@ def _own_events(logs: Sequence[Part], dropped: Counter[str]) -> pd.DataFrame:
     events = merge_events(logs)
     dropped["also in another file"] += sum(len(part.frames["events"]) for part in logs) - len(events)
     reasons = events["dropped"].array
-    labels = [*reasons.categories, _NAMELESS, "before the course was reset"]  # type: ignore[attr-defined]
-    codes = reasons.codes.astype(np.int16)  # type: ignore[attr-defined]
+    labels = [*reasons.categories, _NAMELESS, "before the course was reset"]
+    codes = reasons.codes.astype(np.int16)
     codes[(reasons == "") & (events["user"] == "").to_numpy()] = len(labels) - 2
     codes[events["time"].to_numpy() < max(part.reset for part in logs)] = len(labels) - 1
     reason = labelled(codes, labels)

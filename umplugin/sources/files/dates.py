@@ -148,7 +148,7 @@ def _settle(
     if read.get("ymd") and others and given != "ymd":
         # With two-digit years, the wrong one of 25/12/08 and 08/12/25 turns days into years.
         span = {order: np.ptp(readings[order][readings[order] >= 0]) for order in ("ymd", *others)}
-        if span["ymd"] * 20 < min(span[order] for order in others):
+        if all(span["ymd"] * 20 < span[order] and read["ymd"] >= read[order] for order in others):
             return "ymd"
         del read["ymd"]
     best = [order for order in read if read[order] == max(read.values())]

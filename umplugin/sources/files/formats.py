@@ -77,13 +77,15 @@ def _ragged_csv(name: str, content: Content, encoding: str, delimiter: str, widt
     def lines() -> Iterator[str]:
         nonlocal last_line
         with open_text(content, encoding) as text:
-            for last_line in text:
-                yield last_line
+            for line in text:
+                last_line = line
+                yield line
 
     def rows() -> Iterator[list[str]]:
         nonlocal last_row
-        for last_row in csv.reader(lines(), delimiter=delimiter, skipinitialspace=True):
-            yield last_row
+        for row in csv.reader(lines(), delimiter=delimiter, skipinitialspace=True):
+            last_row = row
+            yield row
 
     sheet = Sheet.of(name, _table(name, rows()), "line")
     # A short last row that lacks its line end, or holds it inside a quotation that never closes.
@@ -114,8 +116,11 @@ def from_json(name: str, content: Content, encoding: str) -> Sheet:
 def from_workbook(name: str, content: Content) -> list[Sheet]:
     try:
         with content() as stream:
-            book = CalamineWorkbook.from_filelike(stream, load_merged_cells=False)
-        grids = {title: book.get_sheet_by_name(title).to_python(False) for title in book.sheet_names}
+            book = CalamineWorkbook.from_filelike(stream)
+        grids = {
+            title: book.get_sheet_by_name(title, load_merged_cells=False).to_python(False)
+            for title in book.sheet_names
+        }
     except CalamineError:
         raise InputError(f"{name} is damaged, has a password or is no spreadsheet. Save it as CSV.") from None
     return [
@@ -141,7 +146,7 @@ def _table(name: str, rows: Iterable[Sequence[object]]) -> pa.Table:
     while block := list(islice(rows, 20_000)):
         if max(map(len, block)) > _MOST_COLUMNS:
             raise Unrecognised(f"{name} has more than {_MOST_COLUMNS:,} columns.")
-        columns = list(zip_longest(*block, fillvalue="")) or [[""] * len(block)]
+        columns = list(zip_longest(*block, fillvalue="")) or [("",) * len(block)]
         texts = ([cell if type(cell) is str else _cell(cell) for cell in cells] for cells in columns)
         blocks.append(pa.table({str(n): pa.array(cells, pa.string()) for n, cells in enumerate(texts)}))
     table = pa.concat_tables(blocks, promote_options="default")

@@ -26,7 +26,9 @@ class Directory:
         known = self.people.setdefault(user, new)
         if known is not new:
             stated = {name: value for name, value in vars(known).items() if value}
-            self.people[user] = replace(new, **stated | ({"role": "staff"} if new.role == "staff" else {}))
+            if new.role == "staff":
+                stated["role"] = "staff"
+            self.people[user] = replace(new, **stated)
 
     def find(self, key: str, email: str = "") -> set[str]:
         """Whom an id, a name or an address may mean."""
@@ -60,7 +62,8 @@ def _name_keys(name: str) -> tuple[object, ...]:
 
 def join_people(parts: Sequence[Part], settings: FileSettings) -> tuple[dict[str, Person], list[Phrase]]:
     """Everyone, each with a role. The parts' frames are changed to use the joined ids."""
-    directory, notes = Directory(), []
+    directory = Directory()
+    notes: list[Phrase] = []
     roster: set[str] | None = None
     for part in sorted(parts, key=_precedence):
         if part.has_ids:

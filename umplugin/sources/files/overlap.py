@@ -22,7 +22,7 @@ def merge_events(parts: Sequence[Part]) -> pd.DataFrame:
     logs = [(part.file, _complete(part.frames["events"])) for part in parts]
     # Where two files hold an event, the one with seconds supplies it, else the first.
     logs.sort(key=lambda log: _unit(log[1]))
-    kept = []
+    kept: list[NDArray[np.bool_]] = []
     for number, (file, events) in enumerate(logs):
         new = np.ones(len(events), bool)
         for (earlier_file, earlier), earlier_new in zip(logs[:number], kept, strict=True):

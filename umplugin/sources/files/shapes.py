@@ -7,6 +7,7 @@ understood once, in Python, and the numbers are then picked out as array columns
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -82,7 +83,7 @@ def _scan(
         digest = length = np.uint64(0)
         at, end, found = np.int64(offsets[row]), np.int64(offsets[row + 1]), 0
         while at < end:
-            byte = np.int64(data[np.uint64(at)])
+            byte: Any = np.int64(data[np.uint64(at)])
             at += 1
             if 48 <= byte <= 57:
                 value = byte - 48

@@ -28,7 +28,7 @@ def merge_posts(parts: Sequence[Part], absent_parent_starts_thread: bool) -> pd.
     frames = [part.frames["posts"].assign(file=part.file) for part in parts]
     posts = pd.concat(
         [frame.assign(**_DEFAULTS | dict(frame.items())) for frame in frames], ignore_index=True
-    )  # type: ignore[arg-type]
+    )
     posts["withheld"] = posts.groupby("post")["withheld"].transform("any")
     # Of two copies, the one with seconds.
     posts = posts.iloc[np.argsort(posts["time"].to_numpy() % 60 == 0, kind="stable")]

@@ -34,7 +34,8 @@ def from_descriptions(
     parts = {text: split_context(text) for text in context.categories}
     by_name = {text: event_named(text) for text in name.categories}
     modules: defaultdict[str, set[str]] = defaultdict(set)
-    kinds, titles, homes = {}, {}, {}
+    kinds: dict[str, str] = {}
+    titles, homes = {}, {}
     for text, _, number, id in rows:
         description = described[number]
         if description.course >= 0:
@@ -86,7 +87,7 @@ def from_names(
 
     parts = {text: split_context(text) for text in context.categories}
     codes, distinct = combinations(component, name, relabel(context, lambda text: parts[text][1]))
-    types = [EventType(*row, event_named(row[1])) for row in distinct]
+    types = [EventType(source, title, prefix, event_named(title)) for source, title, prefix in distinct]
     kinds = {prefix: kind for kind, prefix, _ in parts.values() if kind}
     Inference(types, rows.assign(type=np.asarray(codes)), settings).run(kinds)
     events = [
