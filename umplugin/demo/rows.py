@@ -29,7 +29,8 @@ class Rows:
         """Add rows from arrays, or from one value for all, and return their ids."""
         first = self.next_id(table)
         stored = self._values[table]
-        for name, value in ({c.name: c.default for c in COLUMNS[table]} | values).items():
+        defaults: dict[str, Any] = {column.name: column.default for column in COLUMNS[table]}
+        for name, value in (defaults | values).items():
             is_many = isinstance(value, np.ndarray | pd.Series)
             stored[name].extend(value.tolist() if is_many else [value] * count)
         return np.arange(first, first + count)

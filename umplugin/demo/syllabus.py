@@ -23,7 +23,7 @@ CURRENT_WEEK = np.array([week - (week == HOLIDAY) for week in range(WEEKS)])
 TOPIC_OF_WEEK = np.array([TEACHING_WEEKS.index(week) // 3 for week in CURRENT_WEEK])
 
 # Local midnights from the first Monday on, so that habits follow the change of the clocks.
-MIDNIGHTS = pd.date_range("2025-09-15", periods=7 * WEEKS + 15, tz=TIMEZONE).as_unit("s").asi8  # type: ignore[attr-defined]
+MIDNIGHTS = pd.date_range("2025-09-15", periods=7 * WEEKS + 15, tz=TIMEZONE).as_unit("s").asi8
 START = int(MIDNIGHTS[0])
 END = int(MIDNIGHTS[7 * WEEKS])
 

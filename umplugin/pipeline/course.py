@@ -1,14 +1,17 @@
 """The work on one course. It never opens the store's databases, so it can run in any process."""
 
+import sys
 import traceback
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, fields, replace
+from functools import cache
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
 import numpy as np
 
-from umplugin.analyses import CLOCKED, analyse_course, run_analysis
+from umplugin.analyses import analyse_course, run_analysis
+from umplugin.analyses.attention import unchanged_until
 from umplugin.analyses.study import Clock, Study
 from umplugin.course import Course
 from umplugin.entries import Entry
@@ -43,6 +46,7 @@ class Done:
     # None for a course past its retention period.
     results: Encoded | None
     activity: tuple[int, int]
+    clocked_until: int = 0
     counts: Mapping[str, int] = field(default_factory=dict)
     dropped: Mapping[str, int] = field(default_factory=dict)
     notes: Sequence[str] = ()
@@ -78,10 +82,12 @@ def attempt(source: Site | Course, job: Job) -> Done | Failed:
         return Failed.through(error)
 
 
-def clocked_results(info: CourseInfo, job: Job, rows: Callable[[Table], list[Row]]) -> Encoded:
-    clock = Clock(job.as_of, info.timezone, job.settings, job.entries, rows)
-    names = [name for name in chosen_analyses(job.settings) if name in CLOCKED]
-    return encode({table: frame for name in names for table, frame in run_analysis(name, clock).items()})
+def clocked_results(info: CourseInfo, job: Job, rows: Callable[[Table], list[Row]]) -> tuple[Encoded, int]:
+    """The tables that depend on the as-of time, and the time until which they hold."""
+    clock = Clock(job.as_of, info.timezone, job.settings, job.entries, cache(rows))
+    if "attention" not in chosen_analyses(job.settings):
+        return Encoded(), sys.maxsize
+    return encode(run_analysis("attention", clock)), int(min(unchanged_until(clock), sys.maxsize))
 
 
 def activity_span(course: Course) -> tuple[int, int]:
@@ -108,7 +114,8 @@ def _analyse(course: Course, job: Job) -> Done:
     if 0 < span[1] < job.expires_before:
         return Done(info, None, span)
     results = encode(analyse_course(Study(course, job.settings, job.entries), chosen_analyses(job.settings)))
-    results.extend(clocked_results(info, job, results.rows))
+    clocked, until = clocked_results(info, job, results.rows)
+    results.extend(clocked)
     results.input = pack(course)
     counts = {
         "students": len(course.students),
@@ -116,4 +123,6 @@ def _analyse(course: Course, job: Job) -> Done:
         "events": len(course.events),
         "posts": len(course.posts),
     }
-    return Done(info, results, span, counts, dict(course.dropped), [say(note) for note in course.notes])
+    return Done(
+        info, results, span, until, counts, dict(course.dropped), [say(note) for note in course.notes]
+    )

@@ -7,7 +7,7 @@ from umplugin.demo import Site, simulate, write_sqlite
 from umplugin.errors import InputError
 from umplugin.pipeline.ledger import Stopped
 from umplugin.pipeline.request import Request
-from umplugin.pipeline.site import run_site
+from umplugin.pipeline.run import run
 from umplugin.settings import Settings
 from umplugin.settings.moodle import MoodleSettings
 from umplugin.settings.run import RunSettings
@@ -40,7 +40,7 @@ def build_demo(settings: Settings, out: Path) -> tuple[Site, Path]:
         origins = Store(settings.store).typed.entries(course="", kind=ORIGIN)
         if [entry.value["site"] for entry in origins] != [open_site(url, settings).identifier]:
             raise InputError(f"{settings.store} is not the demo's store. Give the demo a folder of its own.")
-    report = run_site(url, Request(settings, as_of=datetime.fromtimestamp(site.as_of, UTC)))
+    report = run([url], Request(settings, as_of=datetime.fromtimestamp(site.as_of, UTC)))
     if report.failed:
         raise Stopped(" ".join(report.problems()))
     return site, render_site(Store(settings.store), settings, out, site.courses)

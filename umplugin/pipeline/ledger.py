@@ -1,6 +1,5 @@
 """Puts each course's outcome into the store, which one run at a time may do."""
 
-import sqlite3
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -15,6 +14,7 @@ from umplugin.pipeline.report import Report
 from umplugin.privacy.erase import enforce
 from umplugin.privacy.erasures import Erasure, recorded
 from umplugin.store import Store
+from umplugin.store.encoding import Encoded
 from umplugin.store.progress import Progress
 
 _FINISHED_ERASURES = "finished erasures"
@@ -41,7 +41,7 @@ class Ledger:
             self.report.failed[job.course] = outcome
             self._note(job.course, tried=now, error=outcome.reason)
             return
-        progress = Progress(signature, now, now, "", *outcome.activity)
+        progress = Progress(signature, now, now, "", *outcome.activity, outcome.clocked_until)
         if outcome.results is None:
             self.expire(job.course, progress)
             return
@@ -57,11 +57,14 @@ class Ledger:
             with results.reading(job.course) as snapshot:
                 if not snapshot:  # Erased since the run began.
                     return
-                progress = replace(self.of(job.course), tried=now, checked=now, error="")
-                clocked = clocked_results(snapshot.info, job, snapshot.rows)
+                progress, clocked = self.of(job.course), Encoded()
+                until = progress.clocked_until
+                if not snapshot.info.as_of <= job.as_of < until:
+                    clocked, until = clocked_results(snapshot.info, job, snapshot.rows)
         except Exception as error:
             self.record(job, Failed.through(error))
             return
+        progress = replace(progress, tried=now, checked=now, error="", clocked_until=until)
         results.write(replace(snapshot.info, as_of=job.as_of), clocked, keep_others=True, progress=progress)
         self.report.unchanged.append(job.course)
 
@@ -75,7 +78,12 @@ class Ledger:
         finished = {Erasure(*each) for each in self.store.results.fact(_FINISHED_ERASURES) or ()}
         if new := set(erasures) - finished:
             enforce(self.store, new)
+            self.flush()
             self.store.results.set_fact(_FINISHED_ERASURES, erasures)
+
+    def flush(self) -> None:
+        for database in (self.store.typed, self.store.results):
+            database.flush(however_large=True)
 
     def _note(self, course: str, **changes: Any) -> None:
         with self.store.results.transaction():
@@ -92,8 +100,4 @@ def open_ledger(folder: Path) -> Iterator[Ledger]:
     except Timeout:
         raise Stopped(
             f"Another run is using {folder}. Wait for it, or set run.minutes to end runs sooner."
-        ) from None
-    except sqlite3.DatabaseError as error:
-        raise Stopped(
-            f"Cannot write to the store in {folder}: {error}. Check its disk, and run again."
         ) from None

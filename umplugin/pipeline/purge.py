@@ -16,7 +16,8 @@ from umplugin.tables.roster import PEOPLE
 _PURGED_USERS = "purged users"
 
 
-def purge(ledger: Ledger, site: Site, request: Request, chosen: Collection[str], expired: set[str]) -> None:
+def purge(ledger: Ledger, site: Site, request: Request, chosen: Collection[str], idle: set[str]) -> None:
+    """The `idle` courses count towards the guard; `retire` removes each once it is known to be idle still."""
     store, settings = ledger.store, request.settings.run
     with_results, typed_in = set(store.results.course_ids()), store.typed.distinct("course")
     held, progress = with_results | typed_in, store.results.progress()
@@ -31,17 +32,15 @@ def purge(ledger: Ledger, site: Site, request: Request, chosen: Collection[str],
     )
     leavers = (newly_deleted & people) | (deleted_users & typed_about)
 
-    _guard(request, "courses", len((deleted | expired) & held), len(held))
+    _guard(request, "courses", len((deleted | idle) & held), len(held))
     _guard(request, "people", len(leavers), len(people))
 
     # The mirror goes first: whatever a kill leaves behind must still be listed in the store.
-    site.forget(deleted | unchosen | expired)
-    for course in (deleted | expired) & typed_in:
+    site.forget(deleted | unchosen)
+    for course in deleted & typed_in:
         store.typed.delete(course=course)
     for course in deleted | unchosen:
         store.results.delete(course)
-    for course in (expired & with_results) - deleted - unchosen:
-        ledger.expire(course, progress[course])
     if leavers:
         enforce(store, [Erasure(pseudonym(user), ALL, sys.maxsize) for user in leavers])
     if newly_deleted:
@@ -49,14 +48,25 @@ def purge(ledger: Ledger, site: Site, request: Request, chosen: Collection[str],
 
     removed = {
         "courses deleted in the LMS": deleted & held,
-        "courses past run.keep_days": (expired & held) - deleted,
         "courses no longer chosen": (unchosen & with_results) - deleted,
         "deleted users": leavers,
     }
     ledger.report.remarks += [f"Removed {what}: {len(ids):,}." for what, ids in removed.items() if ids]
     if any(removed.values()):
-        store.typed.flush()
-        store.results.flush()
+        ledger.flush()
+
+
+def retire(ledger: Ledger, site: Site, expired: set[str]) -> None:
+    """Remove all of the courses but the note that spares the next run from reading them."""
+    store = ledger.store
+    held = expired & {*store.results.course_ids(), *store.typed.distinct("course")}
+    site.forget(expired)
+    for course in held:
+        store.typed.delete(course=course)
+        ledger.expire(course, ledger.of(course))
+    if held:
+        ledger.report.remarks.append(f"Removed courses past run.keep_days: {len(held):,}.")
+        ledger.flush()
 
 
 def _guard(request: Request, what: str, going: int, held: int) -> None:

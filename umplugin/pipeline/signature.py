@@ -15,7 +15,8 @@ _NOT_ANALYSIS = {"cli", "demo", "views", "web"}
 
 
 def shared_signature(settings: Settings) -> str:
-    return _digest(_code(), chosen_analyses(settings), settings.model_dump_json(exclude=_NO_BEARING))
+    model = Path(settings.behaviours.model).read_bytes() if settings.behaviours.model else b""
+    return _digest(_code(), chosen_analyses(settings), model, settings.model_dump_json(exclude=_NO_BEARING))
 
 
 def course_signature(shared: str, fingerprint: str, job: Job) -> str:

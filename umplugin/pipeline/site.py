@@ -10,7 +10,7 @@ from umplugin.errors import InputError
 from umplugin.pipeline.course import Failed, Job
 from umplugin.pipeline.ledger import Ledger, open_ledger
 from umplugin.pipeline.ownership import claim
-from umplugin.pipeline.purge import purge
+from umplugin.pipeline.purge import purge, retire
 from umplugin.pipeline.report import Report
 from umplugin.pipeline.request import Request
 from umplugin.pipeline.signature import course_signature, shared_signature
@@ -56,11 +56,11 @@ class SiteRun:
         ledger.finish_erasures()
         self.fingerprints = self.site.fingerprints(ids, self.as_of)
         same = {id for id in ids if self._signature(self._job(id)) == ledger.of(id).signature}
-        expired = {id for id in same if 0 < ledger.of(id).last_activity < self.expires_before}
-        purge(ledger, self.site, self.request, {*chosen, *ids}, expired)
+        idle = self._idle()
+        purge(ledger, self.site, self.request, {*chosen, *ids}, idle)
         results.set_fact(CHOSEN_COURSES, chosen)
 
-        due = sorted((id for id in ids if id not in expired), key=lambda id: ledger.of(id).tried)
+        due = sorted(set(ids) - (idle & same), key=lambda id: (ledger.of(id).tried, len(id), id))
         # A purge takes the signature from the results that it touches.
         changed = {id for id in due if id not in same or not ledger.of(id).signature or ledger.of(id).expired}
         with Workers(self.site, self.settings.run, len(changed)) as workers:
@@ -76,8 +76,15 @@ class SiteRun:
                 else:
                     ledger.refresh(self._job(id))
             self._record(workers.drain())
+        read = changed.difference(ledger.report.left, ledger.report.failed)
+        retire(ledger, self.site, idle & self._idle() & (same | read))
         ledger.finish_erasures()
         results.set_fact(LAST_RUN, {"time": time.time(), "summary": list(ledger.report.summary())})
+
+    def _idle(self) -> set[str]:
+        """The courses that were past their retention period when they were last read."""
+        progress = self.ledger.store.results.progress()
+        return {id for id, known in progress.items() if 0 < known.last_activity < self.expires_before}
 
     def _job(self, course: str) -> Job:
         entries = self.ledger.store.typed.entries(course=course)

@@ -9,6 +9,7 @@ from pathlib import Path
 from umplugin.errors import InputError
 
 WAIT_SECONDS = 60
+QUICKLY_REWRITTEN_BYTES = 100_000_000
 
 
 class Database:
@@ -38,8 +39,13 @@ class Database:
             connection.execute("BEGIN IMMEDIATE" if write else "BEGIN")
             yield connection
 
-    def flush(self) -> None:
-        """Empty the write-ahead log, which still holds deleted rows."""
+    def flush(self, however_large: bool = False) -> None:
+        """Rid the files of deleted rows, which linger in the write-ahead log and in gaps of pages.
+
+        Closing the gaps rewrites the whole file, so for a large one that is left to the next run.
+        """
+        if however_large or self.path.stat().st_size < QUICKLY_REWRITTEN_BYTES:
+            self.connection.execute("VACUUM")
         self.connection.execute("PRAGMA wal_checkpoint(TRUNCATE)")
 
     def newer_version(self) -> InputError:

@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass, field
-from typing import Any
+from typing import Any, cast
 
 from pydantic_core import from_json, to_json
 
@@ -36,7 +36,7 @@ def encode(results: Results) -> Encoded:
     encoded = Encoded()
     for table, frame in results.items():
         if isinstance(frame, dict):
-            encoded.unavailable[table.name] = frame
+            encoded.unavailable[table.name] = cast(Phrase, frame)
             continue
         columns = [*table.columns, *(name for name in frame.columns if name not in table.columns)]
         encoded.columns[table.name] = columns

@@ -19,5 +19,7 @@ class Progress:
     # The times of the first and last event or post by a student; 0 for none.
     first_activity: int = 0
     last_activity: int = 0
+    # The as-of time from which the clocked results are no longer right.
+    clocked_until: int = 0
     # Whether it has no results because it is past the retention period.
     expired: bool = False

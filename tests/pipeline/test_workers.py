@@ -1,0 +1,97 @@
+import os
+import signal
+import subprocess
+import sys
+import time
+
+import psutil
+import pytest
+from filelock import FileLock
+
+from tests.pipeline.support import COURSES, QUICK
+from umplugin.pipeline.course import Done, Job, attempt
+from umplugin.pipeline.ledger import Stopped
+from umplugin.pipeline.workers import Workers
+from umplugin.settings.load import settings_from
+from umplugin.sources.moodle import MoodleSite
+
+EVERY_ANALYSIS = {"run.analyses": []}
+
+
+def test_processes_and_two_dask_workers_give_the_tables_of_one_process(campus):
+    from distributed import LocalCluster
+
+    assert not campus.run(EVERY_ANALYSIS).failed
+    alone = campus.tables()
+    assert alone["2"]["patterns"]
+    assert campus.fresh_tables(EVERY_ANALYSIS | {"run.workers": 2}) == alone
+    with LocalCluster(n_workers=2, threads_per_worker=1, host="127.0.0.1", dashboard_address=None) as cluster:
+        assert campus.fresh_tables(EVERY_ANALYSIS | {"run.scheduler": cluster.scheduler_address}) == alone
+        assert all(cluster.get_client().run(lambda dask_worker: dask_worker.state.executed_count).values())
+
+
+def test_a_worker_without_the_store_leaves_nothing_behind(campus):
+    settings = settings_from({"store": campus.folder, "run.analyses": QUICK})
+    assert isinstance(attempt(MoodleSite(campus.url, settings), Job("2", int(time.time()), settings)), Done)
+    assert not campus.folder.exists()
+
+
+class Fatal:
+    """Ends the process that unpickles it, as the system does when memory runs out."""
+
+    def __reduce__(self):
+        return os._exit, (9,)
+
+
+def test_a_course_that_kills_its_process_takes_no_other_along(campus):
+    settings = settings_from({"store": campus.folder, "run.analyses": QUICK})
+    jobs = [Job(id, int(time.time()), settings, [Fatal()] * (id == "2")) for id in COURSES]
+    with Workers(MoodleSite(campus.url, settings), settings.run, len(jobs)) as workers:
+        finished = [*(each for job in jobs for each in workers.submit(job)), *workers.drain()]
+    assert {job.course: isinstance(outcome, Done) for job, outcome in finished} == {
+        "2": False,
+        "3": True,
+        "4": True,
+    }
+
+
+def test_workers_end_with_a_run_that_is_killed(campus):
+    run = psutil.Popen(
+        [sys.executable, "-m", "umplugin", "run", campus.url, "--store", campus.folder],
+        stderr=subprocess.DEVNULL,
+    )
+    while run.poll() is None and len(children := run.children()) < 3:
+        time.sleep(0.05)
+    run.send_signal(signal.SIGKILL)
+    run.wait()
+    _, left = psutil.wait_procs(children, timeout=60)
+    assert all(child.status() == psutil.STATUS_ZOMBIE for child in left)
+    assert not campus.run().failed
+
+
+def test_a_failing_course_keeps_its_results_and_stops_no_other(campus, monkeypatch):
+    campus.run()
+    before, load = campus.tables(), MoodleSite.load
+    for course, user in ((2, 3), (3, 15)):
+        campus.visit(course, user)
+    with monkeypatch.context() as patch:
+        patch.setattr(MoodleSite, "load", lambda site, id, as_of: {"3": load(site, id, as_of)}[id])
+        report = campus.run()
+    assert (list(report.failed), list(report.analysed), report.exit_code) == (["2"], ["3"], 1)
+    assert campus.tables()["2"] == before["2"]
+    assert "KeyError" in campus.store.results.progress_of("2").error
+    assert list(campus.run().analysed) == ["2"]
+    assert not campus.store.results.progress_of("2").error
+
+
+def test_a_time_budget_takes_the_stalest_course_first(campus):
+    reports = [campus.run({"run.minutes": 1e-9}) for _ in range(4)]
+    assert [report.current for report in reports] == [["2"], ["3"], ["4"], ["2"]]
+    assert [(len(report.left), report.exit_code) for report in reports] == [(2, 0)] * 4
+    assert campus.tables() == campus.fresh_tables()
+
+
+def test_runs_do_not_overlap(campus):
+    with FileLock(campus.store.folder / "run.lock"), pytest.raises(Stopped, match="Another run"):
+        campus.run()
+    assert not campus.tables()
