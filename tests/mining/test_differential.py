@@ -9,8 +9,9 @@ from hypothesis import strategies as st
 from scipy import stats
 
 from umplugin.mining.differential import compare, mine_group
-from umplugin.mining.occurrences import Traces
+from umplugin.mining.occurrences import PER_100_PLACES, PatternTrie
 from umplugin.mining.significance import anova
+from umplugin.mining.traces import Traces
 
 students = st.lists(st.lists(st.integers(0, 2), min_size=1, max_size=8), min_size=1, max_size=3)
 groups = st.builds(list.__add__, st.lists(students, min_size=2, max_size=5), st.sampled_from([[], [[]]]))
@@ -26,7 +27,7 @@ def traces(group):
 
 def differences(left, right, gap=0, max_p=1, length=3, budget=10_000):
     sides = [mine_group(traces(group), len(group), 0.5, gap, length, budget) for group in (left, right)]
-    return compare(*sides, max_p)
+    return compare(*sides, max_p, 1)
 
 
 def spans(session, gap):
@@ -55,7 +56,7 @@ def counts(group, pattern, gap):
 
 def scipy_p(left, right):
     if np.isclose(left.mean(), right.mean()):
-        return 1
+        return 1.0
     with warnings.catch_warnings(action="ignore"):
         return stats.ttest_ind(left, right, equal_var=False).pvalue
 
@@ -128,3 +129,14 @@ def test_anova_agrees_with_scipy_and_skips_unknown_values():
     assert f == pytest.approx(peer.statistic)
     assert p == pytest.approx(peer.pvalue)
     assert share == pytest.approx(2 * f / (2 * f + np.array([37, 32])))
+
+
+def test_the_rate_per_place_weighs_small_logs_less():
+    # Two occurrences in 4 places at full weight, and one in 1 place at half weight.
+    usage = PatternTrie([(0, 1)]).usage(traces([[[0, 1, 2, 0, 1]], [[0, 1]], [[0]]]), 3, 0, full_weight=2)
+    mean, size = (50 + 100 / 2) / 1.5, 1.5**2 / 1.25
+    assert usage.means[PER_100_PLACES] == pytest.approx([mean])
+    assert usage.sizes[PER_100_PLACES] == pytest.approx([size])
+    assert usage.variances[PER_100_PLACES] == pytest.approx(
+        [((50 - mean) ** 2 + (100 - mean) ** 2 / 4) / 1.25 * size / (size - 1)]
+    )

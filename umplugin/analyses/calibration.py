@@ -68,9 +68,7 @@ def _indicator_uses(study: Study, labelled: pd.DataFrame) -> pd.DataFrame:
     totals = additions(uses, len(CANDIDATES))
     if not totals.any():
         raise Unavailable(
-            phrase(
-                "The forums do not tell the labelled students apart. Label some who collaborate more, and less."
-            )
+            phrase("The forums do not tell the labelled students apart. Label a wider range of them.")
         )
     share = (totals / totals.sum(axis=1, keepdims=True)).sum(axis=0).round(9)
     agreement = np.nan_to_num([_agreement(labelled[name], labelled["label"]) for name in CANDIDATES])

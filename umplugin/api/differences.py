@@ -5,41 +5,41 @@ and group. Too little data for a result raises `Unavailable`, with the reason.
 """
 
 from collections.abc import Iterable
-from typing import NamedTuple, cast
+from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
 
-from umplugin.analyses import analyse_course, differences, profiles
+from umplugin.analyses import differences, profiles
 from umplugin.analyses.coding import coded_steps
 from umplugin.analyses.differences.comparisons import Comparison, Side
 from umplugin.analyses.profiles.variables import Variable
 from umplugin.analyses.study import Study
+from umplugin.api.frames import plain, study_of, table_of
 from umplugin.errors import InputError
 from umplugin.phrases import phrase
 from umplugin.settings import Settings
-from umplugin.sources.files import course_from_frames
 from umplugin.tables import Results
 from umplugin.tables.differences import DIFFERENCES, PROFILE_VARIABLES, PROFILES
 
 
 class Profiles(NamedTuple):
-    """Each student's profile, numbered from 1, and the variables in order of how well they tell them apart."""
+    """Each student's profile, numbered from 1, and the variables, the most telling first."""
 
     students: pd.DataFrame
     variables: pd.DataFrame
 
 
 def code_actions(events: pd.DataFrame, *, settings: Settings | None = None) -> pd.DataFrame:
-    """The events that are coded, by student and time: user, session, time (UTC) and code."""
-    study = _study(settings, events)
+    """The events that are coded, by student and time: user, session, time and code."""
+    study = study_of(settings, events=events)
     rows, items, steps = coded_steps(study)
     visits = study.visits
     return pd.DataFrame(
         {
             "user": study.course.students[visits.student[rows]],
             "session": visits.session[rows],
-            "time": pd.to_datetime(visits.time[rows], unit="s", utc=True),
+            "time": pd.to_datetime(visits.time[rows], unit="s", utc=True).tz_convert(study.course.timezone),
             "code": pd.Categorical.from_codes(items, pd.Index([step.name for step in steps])),
         }
     )
@@ -49,7 +49,7 @@ def find_profiles(
     events: pd.DataFrame, grades: pd.DataFrame | None = None, *, settings: Settings | None = None
 ) -> Profiles:
     """Profiles by performance and activity, as the Habits page shows them."""
-    return _profiles(profiles.analyse(_study(settings, events, grades)))
+    return _profiles(profiles.analyse(study_of(settings, events=events, grades=grades)))
 
 
 def cluster_students(variables: pd.DataFrame, *, settings: Settings | None = None) -> Profiles:
@@ -83,12 +83,11 @@ def find_differences(
     It compares the users in `left` with those in `right` (by default everyone else). With neither,
     it compares the top and bottom thirds by grade, the profiles, and the groups in `people`.
     """
-    study = _study(settings, events, grades, people)
+    study = study_of(settings, events=events, grades=grades, people=people)
     if left is None:
         if right is not None:
             raise InputError("right is given without left. Name the users on the left too.")
-        analyse_course(study, only=["profiles"])
-        return cast(pd.DataFrame, differences.analyse(study)[DIFFERENCES])
+        return table_of(study, DIFFERENCES, "profiles")
     on_left = _chosen(study, left)
     on_right = ~on_left if right is None else _chosen(study, right)
     if (on_left & on_right).any():
@@ -96,17 +95,7 @@ def find_differences(
             f"{study.course.students[on_left & on_right][0]} is in both left and right. Keep one."
         )
     comparison = Comparison("groups", Side(phrase("left"), on_left), Side(phrase("right"), on_right))
-    return cast(pd.DataFrame, differences.compare_all(study, [comparison])[DIFFERENCES])
-
-
-def _study(
-    settings: Settings | None,
-    events: pd.DataFrame,
-    grades: pd.DataFrame | None = None,
-    people: pd.DataFrame | None = None,
-) -> Study:
-    course = course_from_frames(events, people=people, grades=grades, settings=settings)
-    return Study(course, settings or Settings())
+    return plain(differences.compare_all(study, [comparison]), DIFFERENCES)
 
 
 def _chosen(study: Study, users: Iterable[object]) -> np.ndarray:
@@ -119,5 +108,5 @@ def _chosen(study: Study, users: Iterable[object]) -> np.ndarray:
 
 
 def _profiles(results: Results) -> Profiles:
-    students, variables = (cast(pd.DataFrame, results[table]) for table in (PROFILES, PROFILE_VARIABLES))
+    students, variables = (plain(results, table) for table in (PROFILES, PROFILE_VARIABLES))
     return Profiles(students, variables.drop(columns=["label", "unit"]))

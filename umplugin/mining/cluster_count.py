@@ -76,11 +76,18 @@ class ClusterSearch:
 
         Held-out likelihood also rises when diagonal Gaussians merely slice one slanted or skewed cloud.
         """
-        if np.bincount(labels, minlength=clusters).min() < self.min_size:
+        sizes = np.bincount(labels, minlength=clusters)
+        if sizes.min() < self.min_size:
             return False
         means = np.array([rows[labels == cluster].mean(axis=0) for cluster in range(clusters)])
         within = rows - means[labels]
         spread = within.T @ within / (len(rows) - clusters)
         precision = np.linalg.inv(spread + _RIDGE * np.eye(len(spread)))
-        gaps = [one - other for one, other in combinations(means, 2)]
-        return all(gap @ precision @ gap >= self.min_separation**2 for gap in gaps)
+        # Few rows in many columns look further apart than they are; this is the unbiased estimate.
+        freedom, width = len(rows) - clusters, rows.shape[1]
+        for one, other in combinations(range(clusters), 2):
+            gap = means[one] - means[other]
+            squared = gap @ precision @ gap * (freedom - width - 1) / freedom
+            if max(squared - width * (1 / sizes[one] + 1 / sizes[other]), 0) < self.min_separation**2:
+                return False
+        return True

@@ -13,11 +13,11 @@ from umplugin.mining.occurrences import (
     PER_100_PLACES,
     Pattern,
     PatternTrie,
-    Traces,
-    median_share,
+    Usage,
 )
 from umplugin.mining.sequences import Sequences, mine
-from umplugin.mining.significance import false_discovery_rates, welch
+from umplugin.mining.significance import Summary, false_discovery_rates, welch
+from umplugin.mining.traces import Traces
 
 CATEGORIES = np.array(["only left", "both, more left", "both, more right", "only right"])
 
@@ -37,8 +37,8 @@ class Group:
 class Differences:
     """The patterns that differ, by category and then by size of difference, with figures for each.
 
-    `q_worst` is the highest q among the count, the rate per 100 events and the rate per 100 places,
-    or 1 where they point different ways. `strength` is the smallest of their three |t|.
+    `q_worst` is the higher q of the count and of the rate per place, and `strength` their smaller |t|.
+    `q_worst` is 1 unless those two and the rate per 100 events all differ, and in the same direction.
     """
 
     tested: int
@@ -57,12 +57,12 @@ def mine_group(
     return Group(traces, members, frozenset(found.tuples()), used, max_gap)
 
 
-def compare(left: Group, right: Group, max_p: float) -> Differences:
+def compare(left: Group, right: Group, max_p: float, full_weight: int) -> Differences:
     """Test every pattern that is frequent on either side, and keep those with p below `max_p` (1: all)."""
     patterns = sorted(left.frequent | right.frequent)
     trie = PatternTrie(patterns)
-    one, other = (trie.usage(side.traces, side.members, side.max_gap) for side in (left, right))
-    t, p = welch((one.means, one.variances, one.sizes), (other.means, other.variances, other.sizes))
+    one, other = (trie.usage(side.traces, side.members, side.max_gap, full_weight) for side in (left, right))
+    t, p = welch(_summary(one, other), _summary(other, one))
     q = false_discovery_rates(p)
     difference = one.means[COUNT] - other.means[COUNT]
     more_left = difference > 0
@@ -86,13 +86,24 @@ def compare(left: Group, right: Group, max_p: float) -> Differences:
         "p_per_100": p[PER_100_EVENTS],
         "q_per_100": q[PER_100_EVENTS],
         "q_per_place": q[PER_100_PLACES],
-        "q_worst": np.where(agree, q.max(axis=0), 1.0),
-        "strength": np.abs(t).min(axis=0),
+        "q_worst": np.where(agree & (p[PER_100_EVENTS] < max_p), q[[COUNT, PER_100_PLACES]].max(axis=0), 1.0),
+        "strength": np.abs(t[[COUNT, PER_100_PLACES]]).min(axis=0),
     }
     columns = {name: values[kept] for name, values in columns.items()}
-    for name, here, there in [
-        ("session_position", one.sequence_percents, other.sequence_percents),
-        ("course_position", one.progress_percents, other.progress_percents),
-    ]:
-        columns[name] = median_share(np.where(more_left[kept, None], here[kept], there[kept]))
+    positions = np.where(more_left[kept, None], *(trie.median_positions(side, kept) for side in (one, other)))
+    columns["session_position"], columns["course_position"] = positions.T
     return Differences(len(patterns), [patterns[row] for row in kept], columns)
+
+
+def _summary(side: Usage, other: Usage) -> Summary:
+    """A side's figures, with the variance per place no less than it would be at the other side's rate.
+
+    A quiet group may lack a rare pattern by chance, and its row of zeros would then pass for certainty.
+    """
+    rate, spread = other.means[PER_100_PLACES], other.variances[PER_100_PLACES]
+    # Where the other side is more regular than chance, as with one hand-in a week, so may this one be.
+    dispersion = np.minimum(rate, spread / np.where(other.noise > 0, other.noise, 1))
+    variances = side.variances.copy()
+    floor = np.where(side.means[PER_100_PLACES] < rate, dispersion * side.noise, 0)
+    variances[PER_100_PLACES] = np.maximum(variances[PER_100_PLACES], floor)
+    return side.means, variances, side.sizes

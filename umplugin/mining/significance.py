@@ -5,12 +5,12 @@ from numpy.typing import NDArray
 from scipy.special import fdtrc, stdtr
 
 Floats = NDArray[np.float64]
-Summary = tuple[Floats, Floats, NDArray[np.int64]]
+Summary = tuple[Floats, Floats, Floats]
 """Means, sample variances and numbers of observations."""
 
 
 def welch(left: Summary, right: Summary) -> tuple[Floats, Floats]:
-    """Welch's t and two-sided p. Equal means have p = 1 even where nothing varies."""
+    """Welch's t and two-sided p, which is 1 for equal means that do not vary, and for a lone value."""
     (left_mean, left_variance, left_size), (right_mean, right_variance, right_size) = left, right
     left_error, right_error = left_variance / left_size, right_variance / right_size
     error = left_error + right_error
@@ -18,8 +18,9 @@ def welch(left: Summary, right: Summary) -> tuple[Floats, Floats]:
         t = (left_mean - right_mean) / np.sqrt(error)
         freedom = error**2 / (left_error**2 / (left_size - 1) + right_error**2 / (right_size - 1))
     # Rounding alone must not tell apart two groups whose members all have the same value.
-    t[np.abs(left_mean - right_mean) <= 1e-12 * np.abs(left_mean)] = 0
-    return t, 2 * stdtr(np.where(error > 0, freedom, 1), -np.abs(t))
+    equal = np.abs(left_mean - right_mean) <= 1e-12 * np.abs(left_mean)
+    t[equal | (np.minimum(left_size, right_size) < 2)] = 0
+    return t, 2 * stdtr(np.where(freedom > 0, freedom, 1), -np.abs(t))
 
 
 def false_discovery_rates(p: Floats) -> Floats:

@@ -23,6 +23,9 @@ class DifferenceSettings(Section):
         10_000, ge=1, description="Most frequent patterns in a group; beyond it the support rises."
     )
     max_p: float = Field(0.05, gt=0, le=1, description="Patterns with a lower p are kept; 1 keeps all.")
+    full_weight_actions: int = Field(
+        100, ge=1, description="A student with fewer actions weighs less in a page's test of rates."
+    )
     min_students: int = Field(5, ge=2, description="Fewest active students on each side of a comparison.")
     groups: list[str] = Field(
         [], description="Names or ids of the groups to compare in pairs; empty for the largest ones."

@@ -10,6 +10,7 @@ from umplugin.views.view import View
 def note_prompts(view: View, items: Sequence[str] = (), actions: Sequence[str] = ()) -> None:
     """Only the first showing to the student in person is kept, so most page views write nothing."""
     keys = {prompts.ITEM + item for item in items} | {prompts.ACTION + action for action in actions}
+    # Static pages are built as if under "log in as".
     if keys and not (view.is_teacher or view.viewer.logged_in_as):
         for key in sorted(keys - {entry.key for entry in view.entries(prompts.KIND)}):
             view.put(prompts.KIND, key, int(time.time()), readers="nobody")

@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 from umplugin.analyses.coding.codes import code_actions, label
 from umplugin.analyses.coding.qualifiers import QUALIFIERS
 from umplugin.analyses.study import Study
-from umplugin.mining.occurrences import Traces
+from umplugin.mining.traces import Traces
 from umplugin.phrases import Phrase, Unavailable, phrase
 
 _WORDS = {word: text for qualifier in QUALIFIERS for word, text in qualifier.words.items()}

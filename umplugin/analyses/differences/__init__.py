@@ -51,7 +51,7 @@ def compare_all(study: Study, wanted: Iterable[Comparison]) -> Results:
     parts, summaries = [], []
     for comparison in comparisons:
         left, right = group(comparison.left), group(comparison.right)
-        found = compare(left, right, settings.max_p)
+        found = compare(left, right, settings.max_p, settings.full_weight_actions)
         # Each comparison is another chance of a fluke, so those of one kind share the allowance.
         max_q = settings.shown_q / kinds[comparison.kind] if comparison.on_page else 0
         shown = highlights(found, steps, max_q, settings)

@@ -35,7 +35,7 @@ class Comparison:
 
     @property
     def name(self) -> str:
-        return f"{say(self.left.label)} vs {say(self.right.label)}"
+        return f"{self.kind}: {say(self.left.label)} vs {say(self.right.label)}"
 
 
 def by_grade(study: Study) -> Iterator[Comparison]:
@@ -53,8 +53,8 @@ def by_grade(study: Study) -> Iterator[Comparison]:
         bottom = grade < low if known[0] < low or known[-1] == high else bottom
     yield Comparison(
         "grades",
-        Side(phrase("the top third by grade"), top),
-        Side(phrase("the bottom third by grade"), bottom),
+        Side(phrase("the top third"), top),
+        Side(phrase("the bottom third"), bottom),
     )
 
 
@@ -77,12 +77,14 @@ def by_profile(study: Study) -> Iterator[Comparison]:
 def _may_differ(grade: NDArray[np.float64], left: Side, right: Side, max_p: float) -> bool:
     """False where two sides are known to do about as well.
 
-    Profiles are made from activity, so they always act differently: that is news only with a grade to match.
+    Profiles are made from activity, so they always act differently: that is news only if grades differ.
     """
     known = [grade[side.members & ~np.isnan(grade)] for side in (left, right)]
     if max_p >= 1 or min(map(len, known)) < 2:
         return True
-    one, other = ((g.mean(keepdims=True), g.var(ddof=1, keepdims=True), np.array([len(g)])) for g in known)
+    one, other = (
+        (g.mean(keepdims=True), g.var(ddof=1, keepdims=True), np.full(1, len(g), float)) for g in known
+    )
     return bool(welch(one, other)[1][0] < max_p)
 
 

@@ -32,11 +32,11 @@ def highlights(
         for part in parts:
             if gap[row] / gap[part] >= settings.shown_accounts_for:
                 spoken_for.setdefault(part, row)
-    shown: dict[int, set[str]] = {}
+    shown: dict[int, list[str]] = {}
     for row in candidates:
         while row in spoken_for:
             row = spoken_for[row]
-        codes = {steps[item].code for item in found.patterns[row]}
+        codes = [steps[item].code for item in found.patterns[row]]
         same_side = [other for earlier, other in shown.items() if gap[earlier] * gap[row] > 0]
         if len(shown) < settings.shown and _is_new(codes, same_side, settings.shown_per_action):
             shown[row] = codes
@@ -59,7 +59,8 @@ def _stutters(pattern: list[Step]) -> bool:
     )
 
 
-def _is_new(codes: set[str], shown: list[set[str]], per_action: int) -> bool:
-    appearances = Counter(code for other in shown for code in other)
-    covered = any(codes <= other or (other < codes and len(other) > 1) for other in shown)
+def _is_new(codes: list[str], shown: list[list[str]], per_action: int) -> bool:
+    """Whether a pattern brings an action of its own, and no pair of steps that is already shown."""
+    appearances = Counter(code for other in shown for code in set(other))
+    covered = any(set(codes) <= set(other) or set(pairwise(codes)) & set(pairwise(other)) for other in shown)
     return not covered and all(appearances[code] < per_action for code in codes)

@@ -21,7 +21,7 @@ def analyse(study: Study) -> Results:
 
 
 def profile_students(users: pd.Index, variables: list[Variable], settings: Settings) -> Results:
-    """A variable counts if it varies and is known for half the students; the others take its mean."""
+    """A variable counts if it varies and is known for half the students."""
     least = settings.profiles.min_students
     if len(users) < least:
         raise Unavailable(phrase("Profiles appear once %(least)s students have been active.", least=least))
@@ -32,7 +32,7 @@ def profile_students(users: pd.Index, variables: list[Variable], settings: Setti
         raise Unavailable(phrase("All students have done the same so far. This fills once they differ."))
     scaled = np.column_stack([variable.scaled for variable in variables])
     standard = (scaled - np.nanmean(scaled, axis=0)) / np.nanstd(scaled, axis=0)
-    labels = _cluster(np.nan_to_num(standard), settings)
+    labels = _cluster(_filled(standard), settings)
     values = {variable.name: variable.values for variable in variables}
     return {
         PROFILES: pd.DataFrame({"user": users, "profile": labels + 1, **values}),
@@ -42,6 +42,18 @@ def profile_students(users: pd.Index, variables: list[Variable], settings: Setti
 
 def _varies(values: Floats) -> bool:
     return bool(np.nanstd(values) > 1e-9 * np.nanmax(np.abs(values)))
+
+
+def _filled(standard: Floats) -> Floats:
+    """Unknown values are predicted from the complete variables: those who left are not average."""
+    unknown = np.isnan(standard)
+    complete = np.column_stack([np.ones(len(standard)), standard[:, ~unknown.any(axis=0)]])
+    filled = standard.copy()
+    for column in np.flatnonzero(unknown.any(axis=0)):
+        gaps, known = unknown[:, column], standard[~unknown[:, column], column]
+        slopes = np.linalg.lstsq(complete[~gaps], known, rcond=1e-3)[0]
+        filled[gaps, column] = np.clip(complete[gaps] @ slopes, known.min(), known.max())
+    return filled
 
 
 def _cluster(rows: Floats, settings: Settings) -> Labels:

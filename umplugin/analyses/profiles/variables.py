@@ -35,7 +35,9 @@ def variables_of(study: Study, active: NDArray[np.intp]) -> list[Variable]:
         Variable("grade", phrase("grade"), "number", grade, grade),
         Variable("quiz_score", phrase("mean quiz score"), "share", quiz, quiz),
         Variable("sessions", phrase("number of visits"), "number", sessions, np.log(sessions + 1)),
-        Variable("actions_per_session", phrase("actions in a visit"), "number", length, np.log(length)),
+        Variable(
+            "actions_per_session", phrase("number of actions in a visit"), "number", length, np.log(length)
+        ),
         *_shares(study, active),
     ]
 
@@ -44,7 +46,8 @@ def _quiz_scores(study: Study) -> Floats:
     course = study.course
     quizzes = course.items["item"][course.items["kind"] == "quiz"]
     attempts = course.submissions[course.submissions["item"].isin(quizzes)]
-    return attempts.groupby("user")["score"].mean().reindex(course.students).to_numpy()
+    # Sorted, so that rounding in the mean does not depend on the source's order.
+    return attempts.sort_values("score").groupby("user")["score"].mean().reindex(course.students).to_numpy()
 
 
 def _shares(study: Study, active: NDArray[np.intp]) -> list[Variable]:
