@@ -112,7 +112,7 @@ def as_zip(path, files):
 
 
 def test_backup(folder, expected, tmp_path):
-    course = read(folder / "backup_course2.mbz", **MADRID)
+    course = read(folder / "backup_course2.mbz")
     assert list(course.students) == list(expected.index)
     assert_indicators(course, expected)
     truth = json.loads((folder.parent / "truth.json").read_text("utf-8"))

@@ -12,7 +12,7 @@ from umplugin.course import Course
 from umplugin.errors import InputError
 from umplugin.phrases import Phrase, phrase
 from umplugin.settings import Settings
-from umplugin.sources.files.clocks import fitting_zone
+from umplugin.sources.files.clocks import fitting_zone, zone_of_midnights
 from umplugin.sources.files.combine import combine
 from umplugin.sources.files.frames import course_from_frames
 from umplugin.sources.files.opening import find_files
@@ -63,15 +63,23 @@ def _set_clocks(files: dict[Path, list[Part]], reading: Reading, notes: list[Phr
             if len(both := read.merge(pd.concat(exact)[["post", "time"]]).sort_values("time")):
                 zones[path] = fitting_zone(both["read"].to_numpy(), both["time"].to_numpy(), reading.zone)
     given = reading.settings.timezone or reading.settings.files.timezone
-    timezone = given or next(iter(zones.values()), "UTC")
+    timezone = given or next(iter(zones.values()), "") or _unstated_zone(parts, notes)
     for path in clocked:
         if (zone := zones.get(path, reading.zone if given else timezone)) != reading.zone:
             files[path] = read_file(path, replace(reading, zone=zone))
             text = "%(file)s was read in the time zone %(zone)s, which fits the times of the forum posts."
             notes.append(phrase(text, file=str(path), zone=zone))
-    if not given and not zones:
-        notes.append(phrase("Times are taken as UTC. Add --timezone if the course keeps another time."))
     return timezone
+
+
+def _unstated_zone(parts: list[Part], notes: list[Phrase]) -> str:
+    """A backup does not name its zone, but Moodle's form starts and ends a course at midnight."""
+    dates = [date for part in parts for name in ("start", "end") if (date := part.course.get(name))]
+    zone = (dates and zone_of_midnights(dates)) or "UTC"
+    notes.append(
+        phrase("Times are taken as %(zone)s. Add --timezone if the course keeps another time.", zone=zone)
+    )
+    return zone
 
 
 def _by_course(parts: list[Part], wanted: str | None) -> list[list[Part]]:

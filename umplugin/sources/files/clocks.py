@@ -6,6 +6,7 @@ from zoneinfo import ZoneInfo, available_timezones
 import numpy as np
 import pandas as pd
 
+from umplugin.days import DAY
 from umplugin.sources.files.labels import Numbers
 
 # Every offset, and every change of offset, falls on a quarter of an hour.
@@ -59,6 +60,14 @@ def fitting_zone(read: Numbers, true: Numbers, zone: str) -> str:
     if fit(zone) > 0.95:
         return zone
     return max([zone, *_POPULOUS, *sorted(name for name in available_timezones() if "/" in name)], key=fit)
+
+
+def zone_of_midnights(times: list[int]) -> str:
+    """A zone in which each of the times is midnight, or "" if there is none."""
+    true = np.array(times)
+    clock = (true + DAY // 2) // DAY * DAY
+    zone = fitting_zone(clock, true, "UTC")
+    return zone if (np.abs(true + _offsets(true, zone) - clock) <= 300).all() else ""
 
 
 def _offsets(times: Numbers, zone: str) -> Numbers:

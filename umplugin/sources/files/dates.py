@@ -8,6 +8,7 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from umplugin.days import DAY
 from umplugin.errors import InputError
 from umplugin.sources.files.clocks import from_clock
 from umplugin.sources.files.date_wordings import Wording, named_months, understand
@@ -15,7 +16,6 @@ from umplugin.sources.files.labels import Mask, Numbers
 from umplugin.sources.files.part import Reading
 from umplugin.sources.files.shapes import Shapes, split_numbers
 
-DAY = 86_400
 _YEAR = 365.25
 _FIRST_YEAR, _LAST_YEAR = 1970, 2099
 _MONTH_STARTS = np.arange((_LAST_YEAR - _FIRST_YEAR + 1) * 12 + 1).astype("M8[M]").astype("M8[D]").astype(int)

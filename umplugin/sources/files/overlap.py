@@ -8,6 +8,7 @@ import pandas as pd
 from numpy.typing import NDArray
 from pandas.api.types import union_categoricals
 
+from umplugin.days import DAY
 from umplugin.errors import InputError
 from umplugin.sources.files.clocks import QUARTER
 from umplugin.sources.files.labels import Numbers, constant
@@ -78,10 +79,10 @@ def _check_clocks(file: str, events: pd.DataFrame, other_file: str, other: pd.Da
     if len(sample) < 20:
         return
     sample = sample.iloc[:: max(len(sample) // _SAMPLE, 1)]
-    events = events[_shared_span(events, sample, 86_400)]
+    events = events[_shared_span(events, sample, DAY)]
     known = pd.Index(_identities(events) + events["time"].to_numpy() // 60).unique()
     minutes = _identities(sample) + sample["time"].to_numpy() // 60
-    shifts = sorted(range(-86_400, 86_401, QUARTER), key=abs)
+    shifts = sorted(range(-DAY, DAY + 1, QUARTER), key=abs)
     matches = [np.mean(known.get_indexer(pd.Index(minutes + shift // 60)) >= 0) for shift in shifts]
     best = int(np.argmax(matches))
     if matches[best] > matches[0] + 0.4:
