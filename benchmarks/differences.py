@@ -99,7 +99,7 @@ def timings(name: str, study: Study) -> list[object]:
 
 def shuffles_with_a_finding(study: Study, shuffles: int = 100) -> int:
     """Profiles are found afresh each time, and every comparison on the page counts."""
-    course, random = study.course, np.random.default_rng(0)
+    course, random = study.course, np.random.default_rng(2)
     found = 0
     for _ in range(shuffles):
         grades = course.grades.assign(grade=random.permutation(course.grades["grade"].to_numpy()))

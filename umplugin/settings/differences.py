@@ -24,7 +24,7 @@ class DifferenceSettings(Section):
     )
     max_p: float = Field(0.05, gt=0, le=1, description="Patterns with a lower p are kept; 1 keeps all.")
     full_weight_actions: int = Field(
-        100, ge=1, description="A student with fewer actions weighs less in a page's test of rates."
+        20, ge=1, description="A student with fewer actions weighs less in a page's test of rates."
     )
     min_students: int = Field(5, ge=2, description="Fewest active students on each side of a comparison.")
     groups: list[str] = Field(
@@ -35,7 +35,7 @@ class DifferenceSettings(Section):
         0.05, gt=0, le=1, description="False discovery rate of a page, shared among comparisons of one kind."
     )
     profile_grade_p: float = Field(
-        0.001,
+        0.0005,
         gt=0,
         le=1,
         description="A page compares profiles only if their grades differ at this p; 1 for all.",

@@ -108,7 +108,7 @@ def _prompted(study: Study, rows: Rows) -> Values:
     time = visits.time[rows]
     bounds = np.searchsorted(visits.student[rows], np.arange(len(students) + 1))
     spans = {user: slice(*bounds[number : number + 2]) for number, user in enumerate(students.tolist())}
-    targets = {}
+    targets: dict[str, tuple[NDArray[np.int32], int]] = {}
     for prefix, names, column in [
         (prompts.ITEM, study.course.items["item"].tolist(), visits.item[rows]),
         (prompts.ACTION, study.actions, visits.action[rows]),
@@ -131,7 +131,7 @@ QUALIFIERS = (
         _length,
     ),
     Qualifier(
-        {"relevant": N_("in the current section"), "irrelevant": N_("in another section")},
+        {"relevant": N_("in the current section"), "irrelevant": N_("outside the current section")},
         lambda code: code == READING,
         _relevance,
     ),

@@ -1,5 +1,6 @@
 """The teacher's labels, and how well each measure of collaboration follows them."""
 
+from collections import Counter
 from typing import Any
 
 from umplugin.phrases import N_
@@ -37,7 +38,9 @@ def context(view: View) -> dict[str, Any] | None:
     students = [
         {"user": user, "name": view.names[user], "label": labels.get(user, "")} for user in view.students
     ]
+    namesakes = Counter(student["name"] for student in students)
     return {
+        "namesakes": {name for name, count in namesakes.items() if count > 1},
         "methods": methods,
         "why": view.why(CALIBRATION),
         "uses": view.rows(INDICATOR_USES),

@@ -12,7 +12,7 @@ _RARELY = 10
 
 
 def context(view: View) -> dict[str, Any]:
-    rows = [
+    rows: list[Row] = [
         row | {"highlights": [_described(row, pattern) for pattern in row["highlights"]]}
         for row in view.rows(COMPARISONS)
         if not view.group or row["kind"] != "groups" or view.group in row["groups"]
