@@ -11,6 +11,8 @@ from umplugin.errors import InputError
 
 TIME = "20/03/24, 10:00:00"
 COURSE = "Course: Invented"
+# Model-labelled from their events: they edit the course, grade or enrol, and hand nothing in.
+LORRAINE_STAFF = {"196", "462", "707", "818", "863"}
 HOME = "viewed the course with id '9'."
 
 
@@ -150,7 +152,7 @@ def test_lorraine_in_french_and_in_no_known_language(shared, tmp_path):
         actions = Counter(found.events["action"])
         assert actions["view_course"] == (log["Event name"] == "Cours consulté").sum()
         assert actions["submit"] >= (log["Event name"] == "Travail de devoir remis").sum()
-        assert {user for user, role in roles(found).items() if role == "staff"} == {"196", "462", "707"}
+        assert {user for user, role in roles(found).items() if role == "staff"} == LORRAINE_STAFF
 
 
 @pytest.mark.parametrize("name", ["module1-f19", "module1-sp18", "module2-sp18"])

@@ -33,6 +33,12 @@ def test_tables_make_one_course(tmp_path):
         assert said in notes(course)
 
 
+def test_ids_that_look_alike_stay_apart(tmp_path):
+    write(tmp_path / "events.csv", f"user,time,action\na1,{TEN},open\n")
+    write(tmp_path / "grades.csv", "user,grade\na-1,3\na1,4\nA1,5\n")
+    assert read(tmp_path).grades[["user", "grade"]].to_numpy().tolist() == [["a1", 4]]
+
+
 def test_threads_follow_from_parents(tmp_path):
     rows = ["a,,1", "b,a,2", "c,b,1", "d,gone,2", "e,d,1", "f,g,1", "g,f,2"]
     path = write(tmp_path / "p.csv", "post,parent,user,time\n" + "".join(f"{row},{TEN}\n" for row in rows))

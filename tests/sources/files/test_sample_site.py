@@ -58,6 +58,17 @@ def test_logs_with_forum_exports(folder, forums, expected, log, settings):
     assert "no export" not in notes(course)
 
 
+def test_a_log_without_descriptions_joins_the_exports_by_name(folder, forums, expected, tmp_path):
+    log = pd.read_csv(folder / "logs_course2.csv", dtype=str).drop(columns=["Description", "Origin"])
+    log.assign(Time=log["Time"].str[:-3]).to_csv(tmp_path / "logs.csv", index=False)
+    course = read(tmp_path / "logs.csv", *forums)
+    # Those who never posted have no id in any file.
+    assert_indicators(course, expected[expected["n_msg"] > 0])
+    assert course.events["user"].value_counts()["7"] == expected["events"]["7"]
+    assert "share the name: Alex Kim" in notes(course)
+    assert "Team forum" not in notes(course)
+
+
 def test_logs_alone_give_approximate_posts(folder):
     course = read(folder / "logs_course2.csv")
     assert not course.replies_known

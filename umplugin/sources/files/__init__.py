@@ -6,19 +6,18 @@ from dataclasses import replace
 from pathlib import Path
 from zoneinfo import available_timezones
 
-import pandas as pd
-
 from umplugin.course import Course
 from umplugin.errors import InputError
-from umplugin.phrases import Phrase, phrase
+from umplugin.phrases import N_, Phrase, phrase
 from umplugin.settings import Settings
 from umplugin.sources.files.clocks import fitting_zone, zone_of_midnights
 from umplugin.sources.files.combine import combine
 from umplugin.sources.files.frames import course_from_frames
-from umplugin.sources.files.opening import find_files
+from umplugin.sources.files.opening import find_files, short_names
 from umplugin.sources.files.part import Part, Reading
 from umplugin.sources.files.recognise import read_file
 from umplugin.sources.files.sheet import Unrecognised
+from umplugin.sources.files.threads import posts_in_both
 
 _ROTATED = re.compile(r"[._]log\b", re.IGNORECASE)
 _EMPTY_GZIP = 20
@@ -35,40 +34,38 @@ def read_courses(
     reading = Reading(settings, settings.files.timezone or settings.timezone or "UTC", course, as_of)
     files: dict[Path, list[Part]] = {}
     notes = []
-    for path, named in find_files(paths).items():
+    names = short_names(found := find_files(paths))
+    for path, named in found.items():
         try:
-            files[path] = read_file(path, reading)
+            files[path] = read_file(path, names[path], reading)
         except Unrecognised as reason:
             # Rotation leaves empty access logs.
             if named and not (_ROTATED.search(path.name) and path.stat().st_size <= _EMPTY_GZIP):
                 raise InputError(f"{reason} Check that it is the right file, or leave it out.") from None
-            notes.append(phrase("Passed over %(file)s, which is of no kind that is read.", file=str(path)))
+            notes.append(phrase("Passed over %(file)s, which is of no kind that is read.", file=names[path]))
     if not files:
         raise InputError(f"No file in {', '.join(map(str, paths))} can be read. Name one to see why.")
     timezone = _set_clocks(files, reading, notes)
-    parts = [part for found in files.values() for part in found]
+    parts = [part for read in files.values() for part in read]
     return [combine(group, reading, timezone, notes) for group in _by_course(parts, course)]
 
 
 def _set_clocks(files: dict[Path, list[Part]], reading: Reading, notes: list[Phrase]) -> str:
     """Reads a download again if its replies' true times show another zone. Returns the course's zone."""
     parts = [part for found in files.values() for part in found]
-    exact = [part.frames["posts"] for part in parts if "posts" in part.frames and not part.clock_times]
+    exports = [part for part in parts if "posts" in part.frames and not part.clock_times]
     clocked = {path: found[0] for path, found in files.items() if found[0].clock_times}
     zones = {}
     for path, part in clocked.items():
-        if exact and "object" in (events := part.frames.get("events", pd.DataFrame())):
-            replies = events[events["action"] == "reply"]
-            read = pd.DataFrame({"post": replies["object"].astype("str"), "read": replies["time"]})
-            if len(both := read.merge(pd.concat(exact)[["post", "time"]]).sort_values("time")):
-                zones[path] = fitting_zone(both["read"].to_numpy(), both["time"].to_numpy(), reading.zone)
+        if exports and len(both := posts_in_both(part, exports)):
+            zones[path] = fitting_zone(both["read"].to_numpy(), both["time"].to_numpy(), reading.zone)
     given = reading.settings.timezone or reading.settings.files.timezone
     timezone = given or next(iter(zones.values()), "") or _unstated_zone(parts, notes)
-    for path in clocked:
+    for path, part in clocked.items():
         if (zone := zones.get(path, reading.zone if given else timezone)) != reading.zone:
-            files[path] = read_file(path, replace(reading, zone=zone))
-            text = "%(file)s was read in the time zone %(zone)s, which fits the times of the forum posts."
-            notes.append(phrase(text, file=str(path), zone=zone))
+            files[path] = read_file(path, part.file, replace(reading, zone=zone))
+            text = N_("%(file)s was read in the time zone %(zone)s, which fits the times of the forum posts.")
+            notes.append(phrase(text, file=part.file, zone=zone))
     return timezone
 
 

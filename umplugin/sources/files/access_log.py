@@ -13,7 +13,7 @@ import pyarrow.csv
 from umplugin.sources.files.dates import read_times
 from umplugin.sources.files.formats import open_text, read_options
 from umplugin.sources.files.labels import combinations, first_reason, labelled, relabel, where
-from umplugin.sources.files.opening import Content
+from umplugin.sources.files.opening import Content, damaged
 from umplugin.sources.files.pages import matching, page_classes, understand_page
 from umplugin.sources.files.part import Part, Person, Reading
 from umplugin.sources.files.sheet import numbered, unreadable
@@ -37,7 +37,7 @@ def is_access_log(start: str) -> bool:
 
 def read_access_log(name: str, content: Content, encoding: str, start: str, reading: Reading) -> Part:
     settings = reading.settings.files
-    table, ragged = _split(content, encoding, start)
+    table, ragged = _split(name, content, encoding, start)
     times = read_times(pc.binary_join_element_wise(table["time"], table["zone"], " "), name, reading, False)
     status = _column(table["status"])
     bad = times.bad | ~where(status, re.compile(r"\d{3}").fullmatch)
@@ -90,7 +90,7 @@ def read_access_log(name: str, content: Content, encoding: str, start: str, read
     return Part(name, {"events": events, "items": items}, people, course=course, dropped=counts, notes=notes)
 
 
-def _split(content: Content, encoding: str, start: str) -> tuple[pa.Table, Counter[str]]:
+def _split(name: str, content: Content, encoding: str, start: str) -> tuple[pa.Table, Counter[str]]:
     """A log is a CSV file with spaces. Also returns the lines that are in no known format."""
     lines = _LINE.finditer(start.replace("\r", "\n"))
     # A virtual host may come first, and anything may follow the browser.
@@ -112,8 +112,11 @@ def _split(content: Content, encoding: str, start: str) -> tuple[pa.Table, Count
         column_types=dict.fromkeys(_WANTED, pa.string()),
         check_utf8=False,
     )
-    with content() as stream:
-        table = pyarrow.csv.read_csv(stream, read_options(names, encoding), parsing, converting)
+    try:
+        with content() as stream:
+            table = pyarrow.csv.read_csv(stream, read_options(names, encoding), parsing, converting)
+    except pa.ArrowInvalid:
+        raise damaged(name) from None
     # Lines in the other format, or with a space in the user's name, take the slow way.
     others = []
     for text in sorted(ragged):

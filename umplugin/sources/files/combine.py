@@ -9,14 +9,18 @@ import pandas as pd
 
 from umplugin.course import COLUMNS, Course, build_course
 from umplugin.errors import InputError
-from umplugin.phrases import Phrase, phrase
+from umplugin.phrases import N_, Phrase, phrase
 from umplugin.sources.files.identities import join_people
 from umplugin.sources.files.labels import labelled, relabel, where
 from umplugin.sources.files.overlap import merge_events
 from umplugin.sources.files.part import Part, Reading
 from umplugin.sources.files.threads import logged_posts, merge_posts, place_in_forums
 
-_NAMELESS = "by nobody whom the file names"
+_NAMELESS = N_("by nobody whom the file names")
+_APPROXIMATE = phrase(
+    "Counts of threads and messages come from the log and are approximate. "
+    "Add each forum's export (discussion.csv) for exact counts and for who replied to whom."
+)
 # What makes a row of each frame the same row in another file.
 _KEYS = {"items": ["item"], "groups": ["group"], "sections": ["section"], "grades": ["user", "name"]}
 
@@ -28,11 +32,10 @@ def combine(parts: Sequence[Part], reading: Reading, timezone: str, notes: Seque
     logs = [part for part in parts if "events" in part.frames]
     exports = [part for part in parts if "posts" in part.frames]
     if not logs and not exports:
-        cure = "Add the course's log or a forum export" + (
-            ", or give a later --as-of" if reading.as_of else ""
-        )
-        raise InputError(f"The files hold neither events nor posts. {cure}.")
+        later = ", or give a later --as-of" if reading.as_of else ""
+        raise InputError(f"The files hold neither events nor posts. Add a log or a forum export{later}.")
     fields: dict[str, Any] = {"id": reading.course or "1", "has_log": bool(logs)}
+    fields["name"] = (logs or exports)[0].file
     for part in reversed(parts):
         fields |= part.course
     _name_items_alike(logs)
@@ -43,30 +46,25 @@ def combine(parts: Sequence[Part], reading: Reading, timezone: str, notes: Seque
     frames = {name: _stacked(name, parts) for name in names if any(name in part.frames for part in parts)}
     frames["people"] = pd.DataFrame([{"user": user, **vars(person)} for user, person in people.items()])
     dropped = sum((part.dropped for part in parts), Counter[str]())
-    if exports:
-        frames["posts"] = merge_posts(exports, reading.settings.files.absent_parent_starts_thread)
     if logs:
-        frames["events"] = events = _own_events(logs, dropped)
-        moodle_log = any("object" in part.frames["events"] for part in logs)
-        logged = logged_posts(events if moodle_log else events[:0])
-        if exports and len(logged):
-            notes += place_in_forums(frames["posts"], logged, frames["items"])
-        elif len(logged):
-            frames["posts"], fields["replies_known"] = logged.assign(withheld=False), False
-            text = "Counts of threads and messages come from the log and are approximate. Add each forum's "
-            notes.append(
-                phrase(text + "export (discussion.csv) for exact counts and for who replied to whom.")
-            )
-        if moodle_log and "submissions" not in frames:
-            frames["submissions"] = events[where(events["action"], {"submit", "submit_quiz"}.__contains__)]
+        frames["events"] = _own_events(logs, dropped)
+    # Only Moodle's own logs tell posts and hand-ins from other events.
+    moodle_log = any("object" in part.frames["events"] for part in logs)
+    logged = logged_posts(frames["events"]) if moodle_log else pd.DataFrame()
+    if exports:
+        posts = merge_posts(exports, reading.settings.files.absent_parent_starts_thread)
+        notes += place_in_forums(posts, logged, frames["items"]) if len(logged) else []
+        frames["posts"] = posts[~posts["withheld"]]
+    elif len(logged):
+        frames["posts"], fields["replies_known"] = logged, False
+        notes.append(_APPROXIMATE)
+    if moodle_log and "submissions" not in frames:
+        handing_in = where(frames["events"]["action"], {"submit", "submit_quiz"}.__contains__)
+        frames["submissions"] = frames["events"][handing_in]
     if reading.as_of is None and "grades" in frames:
         # Final grades come after the last event, which is otherwise where the course is cut.
-        last = max(
-            frames[name]["time"].to_numpy().max(initial=0) for name in ("events", "posts") if name in frames
-        )
-        frames["grades"]["time"] = frames["grades"]["time"].clip(upper=last)
-    if "posts" in frames:
-        frames["posts"] = frames["posts"][~frames["posts"]["withheld"]]
+        times = (frames[name]["time"].to_numpy() for name in ("events", "posts") if name in frames)
+        frames["grades"]["time"] = frames["grades"]["time"].clip(upper=max(t.max(initial=0) for t in times))
     course = build_course(
         timezone=timezone, as_of=reading.as_of, dropped=dict(dropped), notes=tuple(notes), **fields, **frames
     )
@@ -133,9 +131,9 @@ def _name_items_alike(logs: Sequence[Part]) -> None:
 def _own_events(logs: Sequence[Part], dropped: Counter[str]) -> pd.DataFrame:
     """The merged events, less those to leave out, which are counted."""
     events = merge_events(logs)
-    dropped["also in another file"] += sum(len(part.frames["events"]) for part in logs) - len(events)
+    dropped[N_("also in another file")] += sum(len(part.frames["events"]) for part in logs) - len(events)
     reasons = events["dropped"].array
-    labels = [*reasons.categories, _NAMELESS, "before the course was reset"]
+    labels = [*reasons.categories, _NAMELESS, N_("from before the course was reset")]
     codes = reasons.codes.astype(np.int16)
     codes[(reasons == "") & (events["user"] == "").to_numpy()] = len(labels) - 2
     codes[events["time"].to_numpy() < max(part.reset for part in logs)] = len(labels) - 1

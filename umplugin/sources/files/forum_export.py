@@ -3,6 +3,7 @@
 import pandas as pd
 
 from umplugin.errors import InputError
+from umplugin.phrases import N_
 from umplugin.sources.files.dates import read_times
 from umplugin.sources.files.labels import Mask, combinations, fold, relabel, where
 from umplugin.sources.files.part import Part, Person, Reading
@@ -45,6 +46,6 @@ def _read(sheet: Sheet, columns: dict[str, int], reading: Reading) -> Part:
     _, authors = combinations(posts["user"][good], sheet.text(columns.get("userfullname"))[good])
     people = {user: Person(name) for user, name in authors}
     for user in posts["user"][private & good].unique():
-        people[user].staff_sign = "replied privately"
+        people[user].staff_sign = N_("replied privately")
     posts = posts[good].astype(dict.fromkeys(_IDS.values(), "str"))
     return Part(sheet.name, {"posts": posts}, people, clock_times=times.from_clock)

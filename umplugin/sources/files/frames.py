@@ -1,5 +1,7 @@
 """A Course from plain data frames, for the Python API."""
 
+from dataclasses import replace
+
 import pandas as pd
 
 from umplugin.course import Course
@@ -35,4 +37,4 @@ def course_from_frames(
                 raise InputError(f"The {table} frame lacks a column. Give it those of {describe(table)}.")
             found[0].notes += sheet.notes
             parts += found
-    return combine(parts, reading, timezone)
+    return replace(combine(parts, reading, timezone), name="Course")

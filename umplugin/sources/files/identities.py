@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
 from umplugin.errors import InputError
-from umplugin.phrases import Phrase, phrase
+from umplugin.phrases import N_, Phrase, phrase
 from umplugin.settings.files import FileSettings
 from umplugin.sources.files.labels import fold, relabel
 from umplugin.sources.files.part import Part, Person
@@ -57,7 +57,8 @@ class Directory:
 def _name_keys(name: str) -> tuple[object, ...]:
     """The name as it stands, then without accents and in any order, since sites differ on the order."""
     words = name.casefold().replace(",", " ").split()
-    return tuple(words), frozenset(Counter(map(fold, words)).items())
+    loose = [frozenset(Counter(map(fold, words)).items())] if len(words) > 1 else []
+    return tuple(words), *loose
 
 
 def join_people(parts: Sequence[Part], settings: FileSettings) -> tuple[dict[str, Person], list[Phrase]]:
@@ -91,19 +92,21 @@ def _join(part: Part, directory: Directory, notes: list[Phrase]) -> set[str] | N
     found = {key: directory.find(names[key], person.email) for key, person in part.people.items()}
     claims = Counter(user for users in found.values() if len(users) == 1 for user in users)
     joined = {key: min(users) for key, users in found.items() if len(users) == 1 and claims[min(users)] == 1}
+    joined |= {key: key for key, users in found.items() if users == {key}}
     namesakes = [key for key, users in found.items() if users and key not in joined]
     unmatched = [key for key, users in found.items() if not users]
     is_log, alone = "events" in part.frames, not directory.people
     fits = alone or len(unmatched) < len(found) / 2 or 2 * len(joined) > len(directory.people)
     if is_log or (part.adds_people and fits):
         joined |= {key: key for key in unmatched}
-        text = "%(file)s lists people whom no other file shows; they count as never having come: %(names)s."
+        unmatched = [key for key in unmatched if part.people[key].role in ("", "student")]
+        text = N_("%(file)s lists people whom no other file shows; they count as students: %(names)s.")
     else:
-        text = "%(file)s: rows that match nobody in the other files are left out: %(names)s."
+        text = N_("%(file)s: rows that match nobody in the other files are left out: %(names)s.")
     if unmatched and not is_log and not alone:
         notes.append(phrase(text, file=part.file, names=some(unmatched)))
     if namesakes:
-        text = "%(file)s: rows are left out where several people share the name: %(names)s."
+        text = N_("%(file)s: rows are left out where several people share the name: %(names)s.")
         notes.append(phrase(text, file=part.file, names=some(namesakes)))
     for key, user in joined.items():
         directory.add(user, part.people[key])
@@ -122,7 +125,8 @@ def _settle_roles(directory: Directory, roster: set[str] | None, settings: FileS
         for name in getattr(settings, key)
         for user in _named(directory, name, key)
     }
-    staff, unlisted = [], []
+    staff: dict[str, str | Phrase] = {}
+    unlisted = []
     for user, person in directory.people.items():
         if user in corrected:
             person.role = corrected[user]
@@ -133,11 +137,13 @@ def _settle_roles(directory: Directory, roster: set[str] | None, settings: FileS
         elif person.role in ("", "left"):
             person.role = "other" if person.role and roster is None else "student"
         if person.role == "staff":
-            staff.append(directory.label(user) + (f": {person.staff_sign}" if person.staff_sign else ""))
+            name = directory.label(user)
+            sign = phrase(person.staff_sign)
+            staff[name] = phrase("%(name)s: %(sign)s", name=name, sign=sign) if person.staff_sign else name
         elif person.role == "other":
             unlisted.append(directory.label(user))
-    text = "Staff, who are not scored: %(names)s. To correct this, set files.staff or files.students."
-    notes = [phrase(text, names=sorted(staff))] if staff else []
+    text = N_("Staff, who are not scored: %(names)s. To correct this, set files.staff or files.students.")
+    notes = [phrase(text, names=[staff[name] for name in sorted(staff)])] if staff else []
     if not staff:
         notes.append(
             phrase("Nobody was recognised as staff. Name any in files.staff, or they count as students.")

@@ -6,6 +6,7 @@ from fnmatch import fnmatchcase
 import numpy as np
 import pandas as pd
 
+from umplugin.phrases import N_
 from umplugin.sources.files.labels import Mask, combinations, from_numbers, labelled, relabel, where
 from umplugin.sources.files.part import Part, Person, Reading
 from umplugin.sources.moodle.log_rows import NO_USER, REASONS
@@ -18,20 +19,24 @@ ANONYMOUS, LOGGED_IN_AS, AUTOMATIC, GUEST = (REASONS[code] for code in (-1, -2, 
 
 # Students' visits also log "grade item updated", "group created" and the like, so those are no sign.
 _STAFF_ONLY = {
-    "edited the course": "core/course_module_created core/course_module_updated core/course_module_deleted "
+    N_(
+        "edited the course"
+    ): "core/course_module_created core/course_module_updated core/course_module_deleted "
     "core/course_section_updated core/course_section_deleted core/course_updated core/course_created "
     "core/course_restored core/course_reset_* core/enrol_instance_* mod_quiz/edit_page_viewed",
-    "graded": "mod_assign/submission_graded mod_assign/grading_* mod_assign/all_submissions_downloaded "
+    N_("graded"): "mod_assign/submission_graded mod_assign/grading_* mod_assign/all_submissions_downloaded "
     "mod_assign/extension_granted mod_quiz/question_manually_graded gradereport_grader/*",
-    "read reports": "report_log/report_viewed report_loglive/* report_participation/* mod_quiz/report_viewed",
-    "previewed a quiz": "mod_quiz/attempt_preview_started",
-    "moderated a forum": "mod_forum/discussion_moved mod_forum/discussion_pinned",
+    N_(
+        "read reports"
+    ): "report_log/report_viewed report_loglive/* report_participation/* mod_quiz/report_viewed",
+    N_("previewed a quiz"): "mod_quiz/attempt_preview_started",
+    N_("moderated a forum"): "mod_forum/discussion_moved mod_forum/discussion_pinned",
 }
 _ON_OTHERS = {
-    "managed people": "core/role_assigned core/role_unassigned core/user_enrolment_*",
-    "read others' attempts": "mod_quiz/attempt_reviewed",
-    "acted on many people": "*/acted_on_others",
-    "graded others": "core/user_graded",
+    N_("managed people"): "core/role_assigned core/role_unassigned core/user_enrolment_*",
+    N_("read others' attempts"): "mod_quiz/attempt_reviewed",
+    N_("acted on many people"): "*/acted_on_others",
+    N_("graded others"): "core/user_graded",
 }
 # The roles that Moodle installs: manager, course creator, teacher, non-editing teacher; and student.
 _STAFF_ROLES, _STUDENT_ROLE = range(1, 5), 5
@@ -118,7 +123,10 @@ def _people(rows: pd.DataFrame, kept: Mask, reading: Reading) -> dict[str, Perso
             people[user].staff_sign = min(people[user].staff_sign or sign, sign)
     for user in rows["user"][where(rows["event"], "core/user_loggedinas".__eq__)].unique():
         if user in people:
-            people[user].staff_sign = people[user].staff_sign or "logged in as someone else"
+            people[user].staff_sign = people[user].staff_sign or N_("logged in as someone else")
+    upkeep = set(rows["user"][kept & where(rows["event"], "core/course_upkeep".__eq__)].unique()) - {""}
+    for user in upkeep and upkeep - set(rows["user"][rows["item"] != ""].unique()):
+        people[user].staff_sign = people[user].staff_sign or N_("only maintained the course")
     _follow_enrolments(people, rows, kept, reading)
     return people
 
@@ -144,6 +152,6 @@ def _follow_enrolments(people: dict[str, Person], rows: pd.DataFrame, kept: Mask
         if roles.get(user) == _STUDENT_ROLE and not has_left:
             people.setdefault(user, Person())
         if user in people and roles.get(user, -1) in _STAFF_ROLES:
-            people[user].staff_sign = people[user].staff_sign or "was given a staff role"
+            people[user].staff_sign = people[user].staff_sign or N_("was given a staff role")
         if user in people and has_left:
             people[user].role = "left"

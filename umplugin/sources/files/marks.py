@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from umplugin.errors import InputError
-from umplugin.phrases import phrase
+from umplugin.phrases import N_, phrase
 from umplugin.sources.files.labels import where
 from umplugin.sources.files.sheet import Sheet
 
@@ -49,6 +49,6 @@ def note_words(sheet: Sheet, column: int, marks: NDArray[np.float64]) -> None:
             "Download the grades as real values or percentages."
         )
     if words.any():
-        text = "%(file)s: grades that are not numbers count as no grade: %(count)s, at %(place)s."
+        text = N_("%(file)s: grades that are not numbers count as no grade: %(count)s, at %(place)s.")
         place = sheet.point_at(words, column)
         sheet.notes.append(phrase(text, file=sheet.name, count=int(words.sum()), place=place))

@@ -2,10 +2,11 @@
 
 import gzip
 import io
+import os
 import tarfile
 import zipfile
 import zlib
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 from typing import IO, cast
@@ -22,6 +23,13 @@ _MEGABYTE = 1_000_000
 SAMPLE_BYTES = 8 * _MEGABYTE
 _ENCODINGS = ["ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "gb18030", "big5"]
 _ENCODINGS += [f"cp{page}" for page in (874, 932, 949, *range(1250, 1258))]
+
+
+def short_names(paths: Iterable[Path]) -> dict[Path, str]:
+    """As little of each path as tells the files apart, since the names appear on pages."""
+    whole = {path: path.absolute() for path in paths}
+    folder = os.path.commonpath([path.parent for path in whole.values()] or ["/"])
+    return {path: str(absolute.relative_to(folder)) for path, absolute in whole.items()}
 
 
 def find_files(paths: Sequence[Path]) -> dict[Path, bool]:

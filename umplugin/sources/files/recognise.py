@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import IO
 
 from umplugin.errors import InputError
-from umplugin.phrases import phrase
+from umplugin.phrases import N_, phrase
 from umplugin.sources.files import formats
 from umplugin.sources.files.access_log import is_access_log, read_access_log
 from umplugin.sources.files.backup import read_backup
@@ -32,33 +32,33 @@ _READERS: tuple[Callable[[Sheet, Reading], list[Part]], ...] = (
 _OLD_EXCEL = b"\xd0\xcf\x11\xe0"
 
 
-def read_file(path: Path, reading: Reading) -> list[Part]:
+def read_file(path: Path, name: str, reading: Reading) -> list[Part]:
     with opened(path) as stream:
         sample = stream.read(SAMPLE_BYTES)
         stream.seek(0)
         if not sample[:512].strip(b"\xef\xbb\xbf \r\n"):
-            raise Unrecognised(f"{path} is empty.")
+            raise Unrecognised(f"{name} is empty.")
         if sample[257:262] == b"ustar":
-            return [read_backup(str(path), tar_members(path, stream, reading.settings.files), reading)]
+            return [read_backup(name, tar_members(path, stream, reading.settings.files), reading)]
         if sample.startswith(b"PK\x03\x04"):
-            return _read_zip(path, stream, reading)
+            return _read_zip(path, name, stream, reading)
         content = content_of(path, stream, reading.settings.files)
         if sample.startswith(_OLD_EXCEL):
-            return _read_sheets(str(path), formats.from_workbook(str(path), content), reading)
-        return _read_text(str(path), content, sample, reading)
+            return _read_sheets(name, formats.from_workbook(name, content), reading)
+        return _read_text(name, content, sample, reading)
 
 
-def _read_zip(path: Path, stream: IO[bytes], reading: Reading) -> list[Part]:
+def _read_zip(path: Path, name: str, stream: IO[bytes], reading: Reading) -> list[Part]:
     archive = zipfile.ZipFile(stream)
     names = archive.namelist()
     check_zip(path, archive, reading.settings.files)
     if "moodle_backup.xml" in names:
-        return [read_backup(str(path), zip_members(archive), reading)]
-    if not any(name == "content.xml" or name.startswith("xl/") for name in names):
-        raise Unrecognised(f"{path} is an archive, but neither a spreadsheet nor a Moodle backup.")
+        return [read_backup(name, zip_members(archive), reading)]
+    if not any(inner == "content.xml" or inner.startswith("xl/") for inner in names):
+        raise Unrecognised(f"{name} is an archive, but neither a spreadsheet nor a Moodle backup.")
     stream.seek(0)
     content = content_of(path, stream, reading.settings.files)
-    return _read_sheets(str(path), formats.from_workbook(str(path), content), reading)
+    return _read_sheets(name, formats.from_workbook(name, content), reading)
 
 
 def _read_text(name: str, content: Content, sample: bytes, reading: Reading) -> list[Part]:
@@ -81,7 +81,7 @@ def _read_text(name: str, content: Content, sample: bytes, reading: Reading) -> 
             "Save it again as UTF-8, or name its encoding in files.encoding."
         ) from None
     if not encoding.startswith(("utf", "ascii")) and not reading.settings.files.encoding:
-        text = "%(file)s was read as %(encoding)s. If names look wrong, set files.encoding."
+        text = N_("%(file)s was read as %(encoding)s. If names look wrong, set files.encoding.")
         sheet.notes.append(phrase(text, file=name, encoding=encoding))
     return _read_sheets(name, [sheet], reading)
 

@@ -13,7 +13,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from umplugin.errors import InputError
-from umplugin.phrases import Phrase, phrase
+from umplugin.phrases import N_, Phrase, phrase
 from umplugin.sources.files.labels import Mask, Numbers, constant, labelled, relabel, where
 
 # A header may stand below this many rows of titles.
@@ -141,7 +141,7 @@ def unreadable(file: str, bad: int, rows: int, faults: str, bad_share: float) ->
             f"{file}: {bad:,} of {rows:,} rows cannot be read: {faults}. "
             "Correct them, or use the file as it was downloaded."
         )
-    text = "%(file)s: unreadable rows left out: %(count)s (%(faults)s)."
+    text = N_("%(file)s: unreadable rows left out: %(count)s (%(faults)s).")
     return [phrase(text, file=file, count=bad, faults=faults)] if bad else []
 
 

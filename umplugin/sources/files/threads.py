@@ -5,7 +5,9 @@ from collections.abc import Sequence
 import numpy as np
 import pandas as pd
 
-from umplugin.phrases import Phrase, phrase
+from umplugin.days import DAY
+from umplugin.phrases import N_, Phrase, phrase
+from umplugin.sources.files.clocks import QUARTER
 from umplugin.sources.files.identities import some
 from umplugin.sources.files.labels import where
 from umplugin.sources.files.part import Part
@@ -21,6 +23,24 @@ def logged_posts(events: pd.DataFrame) -> pd.DataFrame:
     texts = {"forum": rows["item"].astype("str"), "user": rows["user"].astype("str")}
     parents = pd.Series("?", rows.index, dtype="str").mask(starts, "")
     return rows[["time", "object"]].assign(post=ids, parent=parents, thread=ids.where(starts, ""), **texts)
+
+
+def posts_in_both(log: Part, exports: Sequence[Part]) -> pd.DataFrame:
+    """The replies that a log and the exports share: the time as `read` from the log, and the true `time`."""
+    if "object" not in (events := log.frames.get("events", pd.DataFrame())):
+        return pd.DataFrame()
+    replies = events[events["action"] == "reply"].rename(columns={"time": "read"})
+    posts = pd.concat([part.frames["posts"] for part in exports])
+    if log.has_ids:
+        return (
+            replies.assign(post=replies["object"].astype("str")).merge(posts, on="post").sort_values("time")
+        )
+    # With no ids: the same author, under a day apart, at the same minute of the quarter hour.
+    names = {user: person.name for part in exports for user, person in part.people.items()}
+    replies = replies.assign(name=replies["user"].astype("str"), minute=replies["read"] % QUARTER // 60)
+    posts = posts.assign(name=posts["user"].map(names), minute=posts["time"] % QUARTER // 60)
+    both = replies.merge(posts, on=["name", "minute"])
+    return both[(both["read"] - both["time"]).abs() < DAY].sort_values("time")
 
 
 def merge_posts(parts: Sequence[Part], absent_parent_starts_thread: bool) -> pd.DataFrame:
@@ -61,7 +81,7 @@ def place_in_forums(posts: pd.DataFrame, logged: pd.DataFrame, items: pd.DataFra
     posts["forum"] = posts["forum"].where(posts["forum"] != "", posts["file"].map(forums).fillna(""))
     covered = exported.notna().groupby(logged["forum"]).mean()
     missing = items[items["item"].isin(covered.index[covered < 0.5]) & (items["open_to"] != "none")]
-    text = "These forums have posts in the log but no export, so their posts are not counted: %(names)s."
+    text = N_("These forums have posts in the log but no export, so their posts are not counted: %(names)s.")
     return [phrase(text, names=some(missing["name"]))] if len(missing) else []
 
 

@@ -1,5 +1,6 @@
 """Moodle's names for its activities and commonest events, for logs that have no Description."""
 
+import html
 import re
 
 from umplugin.sources.files.labels import fold, lookup
@@ -24,6 +25,10 @@ _KINDS = lookup(
         "glossary": "Glossary|Glosario|Glossário|Glossaire|Glossar|Glossari|Глоссарий",
         "lesson": "Lesson|Lección|Lição|Leçon|Lektion|Lezione|Lliçó|Лекция",
         "wiki": "Wiki|Вики",
+        "attendance": "Attendance|Asistencia|Présence|Anwesenheit|Presenze|Presença|Посещаемость",
+        "workshop": "Workshop|Taller|Atelier|Gegenseitige Beurteilung",
+        "chat": "Chat",
+        "zoom": "Zoom meeting",
     }
 )
 
@@ -109,4 +114,4 @@ def event_named(name: str) -> str:
 def split_context(context: str) -> tuple[str, str, str]:
     """ "Fichier: Tris" as its kind (resource), the word for it, and its name. Unknown parts are ""."""
     found = re.fullmatch(r"(.{1,40}?)\s*(?:: |：)\s*(.+)", context, re.DOTALL)
-    return (kind_named(found[1]), found[1], found[2]) if found else ("", "", context)
+    return (kind_named(found[1]), found[1], html.unescape(found[2])) if found else ("", "", context)

@@ -3,7 +3,7 @@
 import pandas as pd
 
 from umplugin.errors import InputError
-from umplugin.phrases import phrase
+from umplugin.phrases import N_, phrase
 from umplugin.sources.files.backup.archive import Members
 from umplugin.sources.files.backup.site import records_of
 from umplugin.sources.files.backup.tables import Row, read_tables
@@ -65,7 +65,7 @@ def read_backup(name: str, members: Members, reading: Reading) -> Part:
 
 def _log(name: str, log: list[Row], reading: Reading) -> Part:
     if not log:
-        text = '%(file)s has no log. Make it with "Include course logs" ticked, or add the Logs download.'
+        text = N_('%(file)s has no log. Make it with "Include course logs" ticked, or add the Logs download.')
         return Part(name, notes=[phrase(text, file=name)])
     frame = pd.DataFrame(log)
     # A site that removes addresses has none at all.

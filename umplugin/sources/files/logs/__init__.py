@@ -7,7 +7,7 @@ import pandas as pd
 import pyarrow as pa
 
 from umplugin.errors import InputError
-from umplugin.phrases import phrase
+from umplugin.phrases import N_, phrase
 from umplugin.sources.files.clocks import runs_backwards
 from umplugin.sources.files.dates import read_times
 from umplugin.sources.files.labels import Mask, Numbers, combinations, first_reason, from_numbers, where
@@ -91,7 +91,7 @@ def _read_rows(sheet: Sheet, columns: Mapping[str, int], times: Numbers, reading
         person.name = known.get(user, "") if has_ids else user
     _name_course(part, found.course_names, number("course"))
     if not has_ids:
-        warning = "%(file)s has no ids, so people or activities that share a name count as one."
+        warning = N_("%(file)s has no ids, so people or activities that share a name count as one.")
         part.notes.append(phrase(warning, file=sheet.name))
     return part
 

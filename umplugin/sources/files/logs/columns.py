@@ -38,6 +38,7 @@ _CONTENT: dict[str, Callable[[str], object]] = {
     "context": lambda cell: split_context(cell)[1],
     "time": _TIME.fullmatch,
 }
+_SIGNS = {"component", "origin"}
 _SAMPLES, _SAMPLE_ROWS = 100, 20
 
 
@@ -60,14 +61,15 @@ def find_columns(sheet: Sheet) -> tuple[Sheet, dict[str, int]] | None:
         columns = known[header_row] if header_row >= 0 else {}
     by_title = len(columns) >= 3
     sheet = sheet.below(header_row)
-    step = max(len(sheet) // _SAMPLES, _SAMPLE_ROWS)
+    step = max(len(sheet) // _SIGNS = {"component", "origin"}
+_SAMPLES, _SAMPLE_ROWS)
     rows = pa.concat_tables(sheet.table.slice(start, _SAMPLE_ROWS) for start in range(0, len(sheet), step))
     unknown = len(columns) < sheet.table.num_columns
     sample = [[clean(cell) for cell in cells.to_pylist()] for cells in rows.columns] if unknown else []
     if sample:
         _by_content(sample, columns)
-    # Two plain signs of Moodle keep other tables of times and texts out.
-    moodle = by_title or "description" in columns or {"context", "component"} <= set(columns)
+    # Other tables of times and texts are kept out.
+    moodle = by_title or "description" in columns or ("context" in columns and len(columns.keys() & _SIGNS) > 0)
     return (sheet, columns) if moodle else None
 
 

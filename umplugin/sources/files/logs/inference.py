@@ -105,6 +105,9 @@ class Inference:
                     _name([type], "core/acted_on_others")
             elif by_system and type.prefix in modules and type.affects == "nobody" and type.users <= few:
                 _name([type], "core/course_module_updated")
+            elif by_system and in_course and type.affects == "nobody" and type.users <= few:
+                # Students set off a few of these too, so it marks only those who never open an activity.
+                _name([type], "core/course_upkeep")
             elif by_system and type.prefix in modules and type.affects == "self":
                 _name([type], "core/course_module_completion_updated")
             elif by_system and in_course and type.affects != "nobody":
@@ -126,7 +129,8 @@ class Inference:
         posted = max(
             (t for t in deeds if self.along(t, causes[t]) >= often), key=lambda t: t.rows, default=None
         )
-        guess = "assign" if uploads else "quiz" if len(personal) >= 4 else "forum" if posted else ""
+        posts = causes[posted] if posted else []
+        guess = "assign" if uploads else "quiz" if len(personal) >= 4 else "forum" if len(posts) > 1 else ""
         kind = kinds[prefix] = kinds.get(prefix) or guess
         if kind == "assign" and uploads:
             _name(uploads, "assignsubmission_file/submission_created")
@@ -136,7 +140,7 @@ class Inference:
                 "mod_assign/assessable_submitted",
             )
         elif kind == "forum":
-            self._forum(deeds, personal, posted, causes[posted] if posted else [])
+            self._forum(deeds, personal, posted, posts)
         elif kind == "quiz":
             graded = [type for type in self.types if type.event == "core/user_graded"]
             finishing = [type for type in personal if self.along(type, graded) >= often / 2]
