@@ -61,15 +61,16 @@ def find_columns(sheet: Sheet) -> tuple[Sheet, dict[str, int]] | None:
         columns = known[header_row] if header_row >= 0 else {}
     by_title = len(columns) >= 3
     sheet = sheet.below(header_row)
-    step = max(len(sheet) // _SIGNS = {"component", "origin"}
-_SAMPLES, _SAMPLE_ROWS)
+    step = max(len(sheet) // _SAMPLES, _SAMPLE_ROWS)
     rows = pa.concat_tables(sheet.table.slice(start, _SAMPLE_ROWS) for start in range(0, len(sheet), step))
     unknown = len(columns) < sheet.table.num_columns
     sample = [[clean(cell) for cell in cells.to_pylist()] for cells in rows.columns] if unknown else []
     if sample:
         _by_content(sample, columns)
     # Other tables of times and texts are kept out.
-    moodle = by_title or "description" in columns or ("context" in columns and len(columns.keys() & _SIGNS) > 0)
+    moodle = (
+        by_title or "description" in columns or ("context" in columns and len(columns.keys() & _SIGNS) > 0)
+    )
     return (sheet, columns) if moodle else None
 
 
