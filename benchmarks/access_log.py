@@ -51,11 +51,11 @@ def write_log(path: Path, lines: int) -> int:
     return int(np.count_nonzero(kinds < 4))
 
 
-def with_goaccess(path: Path) -> int:
+def with_goaccess(path: Path, lines: int) -> None:
     off = [f"--ignore-panel={panel}" for panel in PANELS.split()]
     command = ["goaccess", str(path), "--no-global-config", "--log-format=COMBINED", "--no-progress", *off]
     report = subprocess.run([*command, "-o", "json"], capture_output=True, check=True).stdout
-    return int(json.loads(report)["general"]["valid_requests"])
+    assert json.loads(report)["general"]["valid_requests"] == lines
 
 
 def with_umplugin(path: Path) -> int:
@@ -65,8 +65,8 @@ def with_umplugin(path: Path) -> int:
 
 def measure(path: Path, lines: int) -> tuple[int, float, float]:
     views = write_log(path, lines)
-    assert (with_umplugin(path), with_goaccess(path)) == (views, lines)
-    return lines, best_seconds(lambda: with_goaccess(path)), best_seconds(lambda: with_umplugin(path))
+    assert with_umplugin(path) == views
+    return lines, best_seconds(lambda: with_goaccess(path, lines)), best_seconds(lambda: with_umplugin(path))
 
 
 def main() -> None:

@@ -115,6 +115,7 @@ REFUSED = {
     "truncated or damaged": lambda: gzip.compress(TEXT.encode())[:-30],
     "truncated or damaged. Download": lambda: workbook(TABLE)[:-200],
     "2 of 62 rows cannot be read": lambda: as_csv([*TABLE, *[logged("", 7, "Al")] * 2]).encode(),
+    "quotation mark that never closes": lambda: b'user,time,item\n1,1700000000,"a\n2,1700000001,b\n',
     "no column Time": lambda: as_csv(row[1:] for row in TABLE).encode(),
     r"its columns \(city, rain\)": lambda: b"city,rain\nLima,0\n",
     "not a table": lambda: b"Dear all\nSee you on Monday\n",

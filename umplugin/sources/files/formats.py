@@ -37,7 +37,11 @@ def from_csv(name: str, content: Content, encoding: str, start: str) -> Sheet:
     mark = re.escape(delimiter)
     if not re.search(f'{mark} "', start) or re.search(f'{mark}"|"{mark}[^ ]', start):
         with suppress(pa.ArrowInvalid):
-            return Sheet.of(name, _regular_csv(content, encoding, delimiter, width), "line")
+            table = _regular_csv(content, encoding, delimiter, width)
+            # A quotation mark that never closes makes one cell of all the rows below it.
+            last = table.column(width - 1)[-1].as_py()
+            swallowed = last.endswith(("\r", "\n")) and last.count(delimiter) >= width - 1
+            return replace(Sheet.of(name, table, "line"), truncated=swallowed)
     return _ragged_csv(name, content, encoding, delimiter, width)
 
 
