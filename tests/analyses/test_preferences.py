@@ -62,7 +62,7 @@ def test_indicators_from_the_log_worked_by_hand():
     assert column(results, "seconds") == {"1": 60, "2": 10, "3": 61, "4": 5}
     # The last look at page 2 ended the session, so nobody knows that it was short.
     assert column(results, "read_long") == pytest.approx({"1": 0, "2": NAN, "3": 1, "4": 0}, nan_ok=True)
-    expected = {"1": 0.25, "2": 0.5, "3": 0.225 / (0.225 + 0.03), "4": 0.075 / (0.075 + 0.09)}
+    expected = {"1": 0.25, "2": 0.5, "3": 0.15 / (0.15 + 0.025), "4": 0.05 / (0.05 + 0.075)}
     assert column(results, "preference") == pytest.approx(expected, abs=1e-4)
 
 
@@ -72,7 +72,7 @@ def test_signals_replace_the_log_only_for_the_time_that_they_cover():
     results = analysed([*stay("a", "1", 20), *stay("a", "1", 900, 5000), *stay("a", "2", 5, 6000)], entries)
     assert column(results, "seconds") == {"1": 28, "2": 5}
     assert column(results, "scrolled") == pytest.approx({"1": 1, "2": NAN}, nan_ok=True)
-    liked, not_liked = 0.25 * 0.7 * 0.3, 0.75 * 0.35 * 0.12
+    liked, not_liked = 0.25 * 0.7 * 0.2, 0.75 * 0.35 * 0.1
     assert column(results, "preference")["1"] == pytest.approx(liked / (liked + not_liked), abs=1e-4)
 
 

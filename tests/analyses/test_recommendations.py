@@ -126,6 +126,12 @@ def test_a_reason_speaks_of_classmates_only_when_ten_did_it():
     assert (items_for(table, 0)[0], reasons_for(table, 0)[0]) == ("c3", "You have not opened it yet.")
 
 
+def test_once_the_class_has_gone_no_reason_says_lately():
+    events = everyone(0, "a1") + everyone(1, "a3", range(1, 11))
+    assert "lately" in reasons_for(recommended(course_of(events)), 0)[0]
+    assert "lately" not in str(reasons_for(recommended(course_of([*events, (1, 300, "a1")])), 0))
+
+
 ITEM = st.sampled_from([week + n for week in "abc" for n in "123"])
 
 

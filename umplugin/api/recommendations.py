@@ -44,7 +44,8 @@ def infer_preferences(
     settings: Settings | None = None,
 ) -> pd.DataFrame:
     """The `preferences` table: a row for each student and each page that they opened."""
-    return table_of(_study(events, people, ratings, settings), PREFERENCES)
+    table = table_of(_study(events, people, ratings, settings), PREFERENCES)
+    return table.astype({"user": "str", "item": "str", "name": "str"})
 
 
 def infer_expertise(
@@ -55,7 +56,7 @@ def infer_expertise(
     settings: Settings,
 ) -> pd.DataFrame:
     """The `expertise` table, for the topics and levels in `settings.preferences`."""
-    return table_of(_study(events, people, ratings, settings), EXPERTISE)
+    return table_of(_study(events, people, ratings, settings), EXPERTISE).astype({"user": "str"})
 
 
 def fuse_indicators(indicators: pd.DataFrame, *, settings: Settings | None = None) -> "pd.Series[float]":

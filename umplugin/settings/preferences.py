@@ -28,16 +28,16 @@ class PreferenceSettings(Section):
     )
     prior: Chance = Field(0.5, description="Chance that a page is liked, before any indicator.")
     if_liked: tuple[Chance, Chance, Chance, Chance] = Field(
-        (0.75, 0.7, 0.3, 0.4),
+        (0.75, 0.7, 0.2, 0.4),
         description="Chances that a liked page is read at length, scrolled, printed or saved, and discussed.",
     )
     if_not_liked: tuple[Chance, Chance, Chance, Chance] = Field(
-        (0.25, 0.35, 0.12, 0.2), description="The same four chances for a page that is not liked."
+        (0.25, 0.35, 0.1, 0.2), description="The same four chances for a page that is not liked."
     )
     min_ratings: int = Field(30, ge=1, description="Ratings needed before the chances are fitted to them.")
     default_strength: float = Field(2, gt=0, description="How many ratings the default chances are worth.")
-    liked_from: Chance = Field(0.6, description="Preference from which a page is called liked.")
-    skimmed_to: Chance = Field(0.4, description="Preference up to which a page is called skimmed.")
+    liked_from: Chance = Field(0.7, description="Preference from which a page is called liked.")
+    skimmed_to: Chance = Field(0.35, description="Preference up to which a page is called skimmed.")
     ignored_share: Chance = Field(
         0.2, description="Material is called ignored if under this share of those who can open it have."
     )

@@ -22,7 +22,7 @@ def analyse(study: Study) -> Results:
     settings, students = study.settings.preferences, study.course.students
     activities = Activities(study.course)
     is_material = activities.frame["kind"].isin(["", *settings.material]).to_numpy()
-    if not is_material.any():
+    if study.course.has_log and not is_material.any():
         raise Unavailable(phrase("The course has no pages, books, files or links. This fills once it has."))
     fused, model = fuse(readings(study, activities, is_material), settings, study.settings.pages.min_class)
 

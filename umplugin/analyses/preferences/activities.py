@@ -60,9 +60,14 @@ class Activities:
         return np.append(self.course.sections["start"].to_numpy(), 0)[self.sections]
 
     @property
+    def now(self) -> int:
+        """The course's last event: stored results must not change with the clock alone."""
+        return int(self.course.events["time"].to_numpy().max(initial=self.course.start))
+
+    @property
     def upcoming(self) -> NDArray[np.bool_]:
-        """Whether its week begins after the course's last event."""
-        return self.starts > self.course.events["time"].to_numpy().max(initial=self.course.start)
+        """Whether its week begins after `now`."""
+        return self.starts > self.now
 
     def numbers(self, items: "pd.Series[str] | list[str]") -> NDArray[np.intp]:
         return self.of_item[pd.Index(self.course.items["item"]).get_indexer(pd.Index(items, dtype="str"))]

@@ -30,12 +30,12 @@ class Scores:
         self._study, self._settings = study, study.settings.recommendations
         self._min_class = study.settings.pages.min_class
         students, count = activities.shape
+        if not study.course.has_log:
+            raise Unavailable(phrase("This needs the course's log. Add the Logs download to the files."))
         if not students or not count:
             raise Unavailable(
                 phrase("There is nothing to suggest until the course has students and activities.")
             )
-        if not study.course.has_log:
-            raise Unavailable(phrase("This needs the course's log. Add the Logs download to the files."))
         if students * count > self._settings.max_cells:
             raise Unavailable(
                 phrase(
@@ -81,7 +81,7 @@ class Scores:
     def reasons(self, student: Rows, activity: Rows) -> list[Phrase]:
         """The first that holds. One that speaks of classmates needs `pages.min_class` of them."""
         nearby = in_class = np.zeros(len(student), bool)
-        if self._is_class:
+        if self._is_class and self.activities.now - self._now <= self._settings.recent_days * DAY:
             recent = self.openings.latest >= self._lately_begins
             users, near_users = (
                 recent.sum(axis=0)[activity],
