@@ -11,6 +11,7 @@ from umplugin.store import Snapshot
 from umplugin.store.typed import TypedStore
 from umplugin.tables import Audience, Row, Table
 from umplugin.tables.collaboration import ASSESSMENT
+from umplugin.tables.recommendations import RECOMMENDATIONS
 from umplugin.tables.roster import GROUPS, MEMBERS, PEOPLE
 from umplugin.views.viewer import Viewer
 
@@ -213,6 +214,8 @@ class Access:
         if table.group and not self.whole_class:
             seen = set(filter(self._sees_group, {row[table.group] for row in rows}))
             rows = [row for row in rows if row[table.group] in seen]
+        if table is RECOMMENDATIONS and not self.is_teacher and self.viewer.openable is not None:
+            rows = [row for row in rows if row["item"] in self.viewer.openable]
         if table is ASSESSMENT and not self.is_teacher:
             rows = [row if self._shows_level(row) else row | _NO_LEVEL for row in rows]
         if table.grade_columns and not (self.is_teacher and self.viewer.grades):
