@@ -15,7 +15,7 @@ from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
 from datetime import UTC, datetime
 from http.client import HTTPConnection
-from itertools import count
+from itertools import count, product
 from pathlib import Path
 from threading import Event
 from typing import Any
@@ -137,25 +137,24 @@ def portlet_times(sites: Mapping[int, Site], stores: Mapping[int, Path]) -> dict
     samples: dict[tuple[str, int], list[float]] = {}
     with ExitStack() as servers:
         connections = {size: servers.enter_context(serving(stores[size]))() for size in SIZES}
-        results = {size: Store(stores[size]).results for size in SIZES}
-        for number in range(ROUNDS):
-            for size, connection in connections.items():
-                students = sites[size].students
-                student = students.iloc[number % len(students)]
-                info = results[size].info(COURSE)
-                assert info
-                # Marks the results as new, which empties whatever the service remembers of them.
-                results[size].write(info, Encoded(), keep_others=True)
-                cases = {
-                    "teacher, first after a run": TEACHER,
-                    "teacher": TEACHER,
-                    "tutor of two teams": TEACHER | {"groups": students["group"].unique()[:2].tolist()},
-                    "student": {"sub": student["user"], "role": "student"},
-                    "/health": {},
-                }
-                for case, claims in cases.items():
-                    path, headers = (f"/courses/{COURSE}/portlet", signed(claims)) if claims else (case, {})
-                    samples.setdefault((case, size), []).append(milliseconds(connection, path, headers))
+
+        def measure(case: str, size: int, claims: Mapping[str, Any] | None) -> None:
+            path, headers = (f"/courses/{COURSE}/portlet", signed(claims)) if claims else (case, {})
+            samples.setdefault((case, size), []).append(milliseconds(connections[size], path, headers))
+
+        for number, size in product(range(ROUNDS), SIZES):
+            students = sites[size].students
+            measure("/health", size, None)
+            measure("teacher", size, TEACHER)
+            measure("tutor of two teams", size, TEACHER | {"groups": list(students["group"].unique()[:2])})
+            measure("each student in turn", size, {"sub": students["user"][number % size], "role": "student"})
+        for _, size in product(range(ROUNDS // 10), SIZES):
+            results = Store(stores[size]).results
+            info = results.info(COURSE)
+            assert info
+            # Marks the results as new, which empties whatever the service remembers of them.
+            results.write(info, Encoded(), keep_others=True)
+            measure("teacher, first after a run", size, TEACHER)
     return {key: statistics.median(values) for key, values in samples.items()}
 
 

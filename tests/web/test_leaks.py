@@ -10,7 +10,10 @@ import pytest
 from rdflib import RDFS, Graph
 
 from tests.served import COURSE, FORMULA_NAME, MARKUP_NAME, text_of
+from umplugin.store import Store
+from umplugin.store.encoding import Encoded
 from umplugin.tables import catalogue
+from umplugin.views.pages import DASHBOARD
 
 ROOT = f"/courses/{COURSE}/"
 ANSWER = "night shifts <b>at the harbour</b>"
@@ -63,6 +66,20 @@ def test_a_student_meets_nobody_else_and_no_grade(served):
     graded = {table.name for table in catalogue().values() if table.grades}
     assert graded and graded.isdisjoint(model.json["tables"])
     assert not re.search(r"at risk|\brank", text_of(pages[f"{ROOT}students/{served.student}"]), re.I)
+
+
+def test_downloads_and_pages_do_not_disturb_each_other(served):
+    client, headers = served.client(), served.headers("teacher")
+    paths = [page.path for page in DASHBOARD] + [
+        f"export/{t.name}" for t in catalogue().values() if t.exported
+    ]
+    answers = []
+    for order in (paths, paths[::-1]):
+        # New results empty what the service remembers.
+        results = Store(served.store).results
+        results.write(results.info(COURSE), Encoded(), keep_others=True)
+        answers.append({path: client.get(ROOT + path, headers=headers).text for path in order})
+    assert [path for path in paths if answers[0][path] != answers[1][path]] == []
 
 
 def test_a_withheld_table_is_refused_rather_than_empty(served):

@@ -32,7 +32,8 @@ def test_the_server_listens_on_loopback_names_itself_and_refuses_a_huge_body(ser
         assert call(connect(), served.viewers["student"], "context", {"about": "x" * 3_000_000})[0] == 413
 
 
-def test_readers_and_writers_during_runs_lose_nothing(served):
+def test_readers_and_writers_during_runs_lose_nothing(served, monkeypatch):
+    monkeypatch.setenv("UMPLUGIN_RUN__ANALYSES", "sessions")
     outcome = during_runs(served.site, f"sqlite:///{served.database}", served.store, clients=8, runs=2)
     assert (outcome.failed, outcome.mixed, outcome.lost) == (0, 0, 0)
     assert outcome.reads and outcome.writes
@@ -42,6 +43,7 @@ def test_a_store_that_was_rebuilt_is_served_without_a_restart(served):
     client, headers = served.client(), served.headers("teacher", course="3")
     assert client.get("/courses/3/portlet", headers=headers).status_code == 200
     shutil.rmtree(served.store)
+    assert client.get("/courses/3/portlet", headers=headers).status_code == 503
     served.run("--course", COURSE)
     assert client.get("/courses/3/portlet", headers=headers).status_code == 404
 

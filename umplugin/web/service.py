@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from typing import Literal
 
 from flask import Response, request
-from werkzeug.exceptions import NotFound
+from werkzeug.exceptions import NotFound, ServiceUnavailable
 
 from umplugin.phrases import N_
 from umplugin.settings import Settings
@@ -38,6 +38,8 @@ class Service:
     def store(self) -> Store:
         """Opened again after a rebuild has replaced its files, since open connections keep the old ones."""
         if self._identity() != self._files:
+            if not Store.exists(self.settings.store):
+                raise ServiceUnavailable("The store is gone. Run `umplugin run` to rebuild it.")
             self._store = Store(self.settings.store)
             self._files = self._identity()
         return self._store
