@@ -79,7 +79,9 @@ def test_signals_replace_the_log_only_for_the_time_that_they_cover():
 def test_mentions_are_observed_only_where_they_were_counted():
     mentions = pd.DataFrame({"user": "a", "item": ["2", "4"], "count": [2, 0]})
     results = analysed([("a", 10_000 * n, "read", item) for n, item in enumerate("124")], mentions=mentions)
-    assert column(results, "preference") == pytest.approx({"1": 0.5, "2": 2 / 3, "4": 6 / 14}, abs=1e-4)
+    assert column(results, "preference") == pytest.approx(
+        {"1": 0.5, "2": 2 / 3, "4": 0.2 * 0.6 / (0.2 * 0.6 + 0.1 * 0.8)}, abs=1e-4
+    )
 
 
 def rated_class(students):

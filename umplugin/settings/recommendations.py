@@ -29,7 +29,7 @@ class RecommendationSettings(Section):
         0.25, ge=0, le=1, description="Power of an item's popularity that divides its score."
     )
     ridge: float = Field(
-        30, gt=0, description="Penalty in the regression of each item's openings on the others'."
+        15, gt=0, description="Penalty in the regression of each item's openings on the others'."
     )
     smoothing: float = Field(
         0.05, gt=0, description="Added to both of two shares of students before they are compared."

@@ -48,6 +48,8 @@ def readings(study: Study, activities: Activities, is_material: NDArray[np.bool_
     seconds = np.bincount(row, np.where(timed, duration, 0)) + np.nan_to_num(visible)
 
     saving = np.isin(study.actions, _SAVING)[visits.action[on_material]]
+    # Opening a file downloads it, whatever word a plain table has for that.
+    saving |= (activities.frame["kind"] == "resource").to_numpy()[activity[on_material]]
     # A book's print view is logged, and then the browser reports the same printing.
     saves = np.fmax(np.bincount(row, saving), prints)
     logs_printing = (activities.frame["kind"] == "book").to_numpy()[keys % width]

@@ -57,6 +57,8 @@ class Scores:
         What nothing speaks for scores 0 or less, in course order from the current section on.
         """
         settings, openings = self._settings, self.openings
+        count = len(audience)
+        ahead = np.arange(count, dtype=np.int32) - self._current.argmax(axis=1).astype(np.int32)[:, None]
         one_student = np.float32(settings.current_weight / max(self._active, 1))
         score, for_newcomers = self._current * one_student, self._current.astype(np.float32)
         if self._is_class:
@@ -67,16 +69,13 @@ class Scores:
             fresh = (first + latest) * shared / 2
             timely = lately(openings, fresh, self._neighbours, settings.class_share, settings.novelty)
             score += timely * suitability(openings, self._neighbours, settings.ridge, settings.smoothing)
-            # Where no section tells what is current, whatever the class has yet to find is a fair guess.
-            score += (rare & (self.activities.frame["section"] == "").to_numpy()) * one_student
+            # Whatever lies ahead and the class has yet to find may just have been released.
+            score += (rare & ~self.activities.upcoming & (ahead >= 0)) * one_student
             for_newcomers += first.mean(axis=0) * shared
         score = np.where(openings.has_history[:, None], score, for_newcomers)
         score *= 1 + np.float32(settings.preference_weight) * np.nan_to_num(2 * self._predicted - 1)
         score *= 1 + np.float32(settings.level_weight) * self._level_fit
-        count = score.shape[1]
-        first = self._current.argmax(axis=1).astype(np.int32)
-        ahead = (np.arange(count, dtype=np.int32) - first[:, None]) % count
-        return np.where(score > 0, score, -ahead.astype(np.float32))
+        return np.where(score > 0, score, -(ahead % count).astype(np.float32))
 
     def reasons(self, student: Rows, activity: Rows) -> list[Phrase]:
         """The first that holds. One that speaks of classmates needs `pages.min_class` of them."""
