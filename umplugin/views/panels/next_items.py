@@ -8,8 +8,6 @@ from umplugin.views.view import View
 
 
 def context(view: View) -> dict[str, Any]:
-    stored, openable = view.own(RECOMMENDATIONS), view.viewer.openable
-    # The LMS knows of an activity that was hidden since the last run.
-    rows = [row for row in stored if openable is None or row["item"] in openable]
+    rows = view.own(RECOMMENDATIONS)
     note_prompts(view, items=[row["item"] for row in rows])
     return {"rows": rows, "why": view.why(RECOMMENDATIONS)}
