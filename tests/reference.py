@@ -15,10 +15,10 @@ from umplugin.tables import catalogue
 PAGE = Path(__file__).parents[1] / "docs" / "settings.md"
 INTRODUCTION = """# Settings, commands and tables
 
-Settings come from `umplugin.toml` (or `--config FILE`), then from variables, then from `--set KEY=VALUE`; the later
-one wins. A variable's name is `UMPLUGIN_` and the key in capitals, with `__` for the dot: `UMPLUGIN_MOODLE__PREFIX`.
-Outside the file, write a list as `a,b` and a table as in TOML. A relative `store` in the file is taken from the
-file's folder. An unknown key is an error.
+Settings come from `umplugin.toml` (or `--config FILE`), then from variables, then from `--set KEY=VALUE`;
+the later one wins. A variable's name is `UMPLUGIN_` and the key in capitals, with `__` for the dot:
+`UMPLUGIN_MOODLE__PREFIX`. Outside the file, write a list as `a,b` and a table as in TOML. A relative `store`
+in the file is taken from the file's folder. An unknown key is an error.
 
 ```toml
 timezone = "Europe/Madrid"
@@ -74,8 +74,8 @@ def reference():
     rows = [(usage(name, command), command.get_short_help_str(200)) for name, command in commands()]
     parts += [
         "## Commands\n",
-        "Every command takes `--config`, `--set` and `--store`. The exit code is 0 for success, 1 when some course\n"
-        "failed, and 2 for bad input or settings.\n",
+        "Every command takes `--config`, `--set` and `--store`. The exit code is 0 for success,\n"
+        "1 when some course failed, and 2 for bad input or settings.\n",
         table(["`umplugin ...`", "Does"], rows),
     ]
     rows = [
@@ -83,8 +83,9 @@ def reference():
     ]
     parts += [
         "## Tables\n",
-        "`umplugin export TABLE` writes these. `user` is the LMS's id, or the name where a source has no ids. Times are\n"
-        "ISO 8601 in the course's zone. In CSV, a text that a spreadsheet would run as a formula begins with `'`.\n",
+        "`umplugin export TABLE` writes these. `user` is the LMS's id, or the name where a source has no\n"
+        "ids. Times are ISO 8601 in the course's zone. In CSV, a text that a spreadsheet would run as a\n"
+        "formula begins with `'`.\n",
         table(["Table", "Columns", "Holds"], rows),
     ]
     return "\n".join(parts)

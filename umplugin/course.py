@@ -94,6 +94,8 @@ class Course:
     visitors: bool = False
     # False where the source has no log at all, so that no events does not mean no visits.
     has_log: bool = True
+    # Likewise for forum posts.
+    has_posts: bool = True
     # Log rows left out, by reason, and remarks for the run's summary (which may name people).
     dropped: Mapping[str, int] = field(default_factory=dict)
     notes: tuple[Phrase, ...] = ()

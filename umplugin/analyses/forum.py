@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 from umplugin.analyses.study import Study
 from umplugin.analyses.visits import local_seconds
 from umplugin.days import DAY
-from umplugin.phrases import phrase
+from umplugin.phrases import Unavailable, phrase
 
 NO_REPLIES = phrase(
     "The log does not say who replied to whom. Add each forum's export (discussion.csv) to the files."
@@ -31,6 +31,10 @@ class Forum:
 
 def forum_of(study: Study) -> Forum:
     course, posts = study.course, study.course.posts
+    if not course.has_posts:
+        raise Unavailable(
+            phrase("This needs the forum posts. Add a forum export or a table of posts to the files.")
+        )
     if study.options.ignored_forums:
         posts = posts[~posts["forum"].isin(study.options.ignored_forums)]
     author = pd.Index(course.people["user"]).get_indexer(posts["user"])

@@ -1,5 +1,7 @@
 """The umplugin command. Each subcommand's module imports what is heavy inside its function."""
 
+import atexit
+import gc
 import os
 import sqlite3
 import sys
@@ -21,6 +23,9 @@ def main() -> None:
     os.umask(0o077)
     # Courses are analysed side by side, on matrices too small to gain from threads.
     os.environ.setdefault("OMP_NUM_THREADS", "1")
+    # Imports make many objects and no garbage: sweeping them takes a fifth of a short command.
+    gc.set_threshold(100_000)
+    atexit.register(gc.freeze)
     try:
         cli(prog_name="umplugin")
     except InputError as error:

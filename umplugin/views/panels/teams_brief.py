@@ -1,14 +1,23 @@
-"""The teams in one sentence."""
+"""The teams in one sentence or, in a course without any, the forums."""
 
 from typing import Any
 
 from umplugin.phrases import Phrase, counted, phrase
-from umplugin.tables.collaboration import TEAMS
+from umplugin.tables.collaboration import COLLABORATION, TEAMS
 from umplugin.views.view import View
 
 
 def context(view: View) -> dict[str, Any] | None:
-    return {"finding": teams_finding(view)} if view.rows(TEAMS) else None
+    if view.rows(TEAMS):
+        return {"finding": teams_finding(view)}
+    if view.why(COLLABORATION):
+        return None
+    posters = view.remember("posters", lambda: sum(row["n_msg"] > 0 for row in view.rows(COLLABORATION)))
+    return {
+        "finding": phrase(
+            "%(posters)s of %(all)s students have posted.", posters=posters, all=len(view.students)
+        )
+    }
 
 
 def teams_finding(view: View) -> Phrase:

@@ -3,7 +3,7 @@
 from typing import Any
 
 from umplugin.phrases import Phrase, counted, phrase
-from umplugin.tables.sessions import ACTIVITY
+from umplugin.tables.sessions import ACTIVITY, STUDENTS
 from umplugin.views.view import View
 from umplugin.views.weeks import active_students
 
@@ -21,13 +21,20 @@ def this_week(view: View) -> Phrase:
     active = active_students(view)
     if not active:
         return phrase("No student has visited the course yet. This fills once they do.")
-    change = active[0] - active[1]
-    if change > 0:
-        trend = phrase("%(num)s more than last week", num=change)
-    else:
-        trend = (
-            phrase("%(num)s fewer than last week", num=-change) if change else phrase("the same as last week")
+    if not (active[0] or active[1]):
+        last_seen = view.remember(
+            "last seen", lambda: max(row["last_seen"] or 0 for row in view.rows(STUDENTS))
         )
+        return phrase("No student has come since %(date)s.", date=view.moment(last_seen, clock=False))
+    change = active[0] - active[1]
+    if not active[1]:
+        trend = phrase("after none last week")
+    elif change > 0:
+        trend = phrase("%(num)s more than last week", num=change)
+    elif change < 0:
+        trend = phrase("%(num)s fewer than last week", num=-change)
+    else:
+        trend = phrase("the same as last week")
     return counted(
         "This week: %(active)s of %(num)s student active, %(trend)s.",
         "This week: %(active)s of %(num)s students active, %(trend)s.",
