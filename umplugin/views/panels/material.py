@@ -4,6 +4,7 @@ from collections import Counter
 from typing import Any
 
 from umplugin.tables import Row
+from umplugin.tables.roster import ITEMS
 from umplugin.tables.routes import MATERIAL_ITEMS, STUDENT_MATERIAL
 from umplugin.views.view import View
 
@@ -21,6 +22,7 @@ def context(view: View) -> dict[str, Any]:
     rows = [row for row in neglected.values() if row["parent"] not in neglected]
     return {
         "why": view.why(MATERIAL_ITEMS),
+        "from_log_alone": not any(item["section"] for item in view.rows(ITEMS)),
         "total": len(material),
         "neglected": len(neglected),
         "few_share": few_share,

@@ -1,10 +1,19 @@
 """Expected paths as funnels, the routes that they leave unexplained, and the editor."""
 
+import shlex
 from collections import Counter, defaultdict
 from typing import Any
 
 from umplugin.tables import Row
-from umplugin.tables.routes import PATH_ENTRY, PATH_STEPS, PATH_STUDENTS, STRAY_ROUTE_STUDENTS, STRAY_ROUTES
+from umplugin.tables.routes import (
+    PATH_ENTRY,
+    PATH_STEPS,
+    PATH_STUDENTS,
+    ROUTE_STUDENTS,
+    ROUTES,
+    STRAY_ROUTE_STUDENTS,
+    STRAY_ROUTES,
+)
 from umplugin.views.forms.path import CHOSEN_FIELDS, MAX_NAME, find_mistake
 from umplugin.views.stops import stops, taken_routes
 from umplugin.views.view import View
@@ -33,12 +42,20 @@ def context(view: View) -> dict[str, Any]:
             : view.settings.patterns.stray_routes
         ],
         "editable": view.may_configure and view.can_post("path"),
+        "example": _example(view),
         "stops": stops(view),
         "chosen_fields": CHOSEN_FIELDS,
         "max_name": MAX_NAME,
         "draft": draft,
         "mistake": find_mistake(view, draft["expression"]) if draft.get("expression") else None,
     }
+
+
+def _example(view: View) -> str:
+    """A path setting with this course's names, as a shell takes it."""
+    routes = taken_routes(view, ROUTES, ROUTE_STUDENTS)
+    steps = [stop["atom"] for stop in routes[0]["stops"][:2]] if routes else ["A", "B"]
+    return shlex.quote("paths.mine=" + " ; ".join(steps))
 
 
 def _funnels(view: View) -> list[Row]:
