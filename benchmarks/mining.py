@@ -77,13 +77,13 @@ def best_of_spmf(source, target, min_count, kind, patterns):
 
 
 def best_of_effspm(source, target, min_count):
-    """effspm gets its own format, with items numbered from 1, made outside the timing.
+    """effspm gets its own format, made outside the timing: a minus sign begins each step.
 
     It returns its patterns in memory, and leaves out those of one item.
     """
     sequences = read_sequences(source)
     patterns = sum(len(pattern) > 1 for pattern in mine(sequences, min_count).tuples())
-    numbers = {item: str(number) for number, item in enumerate(sorted(set(sequences.items.tolist())), 1)}
+    numbers = {item: str(-number) for number, item in enumerate(sorted(set(sequences.items.tolist())), 1)}
     plain = target.with_name("plain.txt")
     plain.write_text("".join(" ".join(map(numbers.get, row)) + "\n" for row in sequences.tuples()))
 
