@@ -1,7 +1,8 @@
 """Importing 3M log rows from MariaDB, against pandas.read_sql over PyMySQL.
 
-python -m benchmarks.importing [ROWS]
+python -m benchmarks.importing [URL...]
 
+Without URLs, it simulates two sites in a throwaway server.
 Each side runs in a new process, timed after its imports. pandas fetches the eleven columns that umplugin
 reads. umplugin connects, counts the rows, writes the mirror, and in a second figure builds every Course.
 """
@@ -25,7 +26,7 @@ from umplugin.sources.moodle import MoodleSite
 from umplugin.sources.moodle.schema import OPTIONAL
 
 LOG = "logstore_standard_log"
-ROWS_A_STUDENT = 365
+ROWS, ROWS_A_STUDENT = 3_050_000, 365
 
 
 def with_pandas(url):
@@ -66,18 +67,20 @@ def compare(name, url):
         yield name, label, *ours, theirs[1] / ours[1]
 
 
-def sites(server, rows):
-    students = rows // ROWS_A_STUDENT
-    for name, size in (("courses of 100", 100), ("one course", students)):
-        url = server.create_database()
-        load(simulate(students, courses=max(1, students // size), class_size=size), url)
-        yield from compare(name, url)
-
-
-def main(rows=3_050_000):
+def simulated_sites():
+    students = ROWS // ROWS_A_STUDENT
     with MariaDB("--innodb-buffer-pool-size=2G", "--innodb-log-file-size=1G") as server:
-        print_table(("Site", "Reader", "Rows", "Seconds", "Peak MB", "Speed-up"), sites(server, rows))
+        for name, size in (("courses of 100", 100), ("one course", students)):
+            url = server.create_database()
+            load(simulate(students, courses=students // size, class_size=size), url)
+            yield name, url
+
+
+def main(urls):
+    sites = [(sa.make_url(url).database, url) for url in urls] or simulated_sites()
+    rows = (row for site in sites for row in compare(*site))
+    print_table(("Site", "Reader", "Rows", "Seconds", "Peak MB", "Speed-up"), rows)
 
 
 if __name__ == "__main__":
-    main(*map(int, sys.argv[1:]))
+    main(sys.argv[1:])

@@ -9,7 +9,7 @@ from umplugin.sources.sites import open_site
 
 NOON = 1735732800  # 1 January 2025, in UTC
 
-# The columns of OpenACS 5.10 and .LRN 2.10 that matter here, with invented rows.
+# The columns of OpenACS and .LRN that matter here, with invented rows.
 DOTLRN = b"""
 CREATE TABLE persons (person_id integer PRIMARY KEY, first_names varchar(100), last_name varchar(100));
 CREATE TABLE acs_objects (object_id integer PRIMARY KEY, creation_date timestamptz DEFAULT '2024-09-01Z');

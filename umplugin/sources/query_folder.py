@@ -116,7 +116,9 @@ def _read_queries(folder: Path) -> dict[str, str]:
     supplied = files("umplugin.sql") / folder.name
     place = folder if folder.is_dir() or len(folder.parts) > 1 else supplied
     found = [file for file in place.iterdir() if file.name.endswith(".sql")] if place.is_dir() else []
-    queries = {file.name.removesuffix(".sql"): file.read_text("utf-8-sig", "replace") for file in found}
+    queries = {
+        file.name.removesuffix(".sql"): file.read_bytes().decode("utf-8-sig", "replace") for file in found
+    }
     if "courses" not in queries or not queries.keys() & {"events", "posts"}:
         raise InputError(f"{folder} is not a folder with courses.sql, and events.sql or posts.sql. Add them.")
     if unknown := sorted(queries.keys() - _FRAMES.keys()):

@@ -70,6 +70,7 @@ def test_a_wrong_password_database_or_port(server, tmp_path):
     refusal = failure(url, store, password="hunter2")
     assert "password was refused" in refusal and "hunter2" not in refusal
     assert "does not exist" in failure(url + "x", store)
+    assert "option in the" in failure(url + "?sslmod=require", store)
     assert "no table mdl_config" in failure(url, store)
     with socket.socket() as deaf:
         deaf.bind(("127.0.0.1", 0))

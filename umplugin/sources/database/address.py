@@ -41,4 +41,4 @@ def describe(url: sa.URL) -> str:
     if url.drivername == "sqlite":
         return f"the SQLite file {url.database}"
     place = url.query.get("unix_socket") or url.query.get("host") or url.host or "localhost"
-    return f"the database {url.database or ''} at {place}{f':{url.port}' if url.port else ''}"
+    return f"the database {url.database or '(none named)'} at {place}{f':{url.port}' if url.port else ''}"

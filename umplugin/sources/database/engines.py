@@ -59,6 +59,13 @@ def _mysql(url: sa.URL, query_seconds: float, connect_seconds: int) -> sa.Engine
         connect_args={"connect_timeout": connect_seconds, "read_timeout": query_seconds + connect_seconds},
     )
 
+    @sa.event.listens_for(engine, "do_connect")
+    def connect(dialect: sa.Dialect, _record: object, arguments: Any, options: Any) -> Any:
+        try:
+            return dialect.connect(*arguments, **options)
+        except (TypeError, OSError) as error:
+            raise InputError(f"An option in the database URL does not work ({error}). Correct it.") from None
+
     @sa.event.listens_for(engine, "connect")
     def guard(connection: Any, _record: object) -> None:
         for statement in guards(url, query_seconds):

@@ -29,9 +29,15 @@ _CAUSES: tuple[tuple[str, type[DatabaseFailure], str], ...] = (
         "from this machine.",
     ),
     (
-        r"^\((1044|1049|1046),|database \S+ does not exist|unable to open database|not a database",
+        r"^\((1044|1049|1046),|database \S+ does not exist|unable to open database",
         NoSuchDatabase,
         "Cannot open {place}: it does not exist, or this account may not use it. Check the name.",
+    ),
+    ("file is not a database", DatabaseFailure, "Cannot open {place}: it is no database. Check the path."),
+    (
+        "invalid connection option",
+        DatabaseFailure,
+        "An option in the URL does not work ({detail}). Correct it.",
     ),
     (
         r"^\((1969|3024),|ERROR (1969|3024)|statement timeout|^interrupted",

@@ -81,7 +81,7 @@ def _assignment_dates(people: People, usual: int, overrides: Rows, extensions: R
     dates = {}
     if usual and course.relativedatesmode:
         dates = {user: usual + max(0, began - course.startdate) for user, began in people.began.items()}
-    chosen = {}
+    chosen: dict[int, int] = {}
     for row in sorted(overrides, key=lambda row: (row.userid, -row.priority)):
         chosen |= dict.fromkeys([row.userid] if row.userid else people.members(row.groupid), row.due)
     dates |= {user: due for user, due in chosen.items() if due != _UNCHANGED}
@@ -90,7 +90,7 @@ def _assignment_dates(people: People, usual: int, overrides: Rows, extensions: R
 
 def _quiz_dates(people: People, overrides: Rows) -> dict[int, int]:
     """A user's override beats the most generous of their groups', where 0 never closes."""
-    dates = {}
+    dates: dict[int, int] = {}
     for row in sorted(overrides, key=lambda row: (row.userid, row.due or float("inf"))):
         dates |= dict.fromkeys([row.userid] if row.userid else people.members(row.groupid), row.due)
     return dates
@@ -99,7 +99,7 @@ def _quiz_dates(people: People, overrides: Rows) -> dict[int, int]:
 def _assignment_submissions(outline: Outline) -> Iterator[Submission]:
     submissions = _by_instance(outline.records["submissions"])
     for id, (item, assignment) in _open_assignments(outline).items():
-        in_teams = set()
+        in_teams: set[int] = set()
         for row in submissions[id]:  # Sorted, so the teams' rows come first.
             if row.userid:
                 users = {row.userid} - in_teams

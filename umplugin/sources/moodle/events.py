@@ -1,10 +1,13 @@
 """From a course's mirrored log to its events."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 import pandas as pd
 import pyarrow as pa
+from numpy.typing import NDArray
 
 from umplugin.phrases import N_
 from umplugin.sources.moodle.log_rows import NO_USER, REASONS, numbers
@@ -14,6 +17,7 @@ from umplugin.sources.moodle_events import action_of, is_echo
 _RESET = r"\core\event\course_reset_ended"
 _BEFORE_RESET = N_("from before the course was reset")
 _HOME_KEY = -1
+_USUAL_DISTINCT = 1000
 
 
 @dataclass(frozen=True)
@@ -33,7 +37,7 @@ def events_of(log: pa.Table, as_of: int, guests: list[int]) -> Events:
     time, actor = numbers(log, "time"), numbers(log, "actor")
     actor = np.where(np.isin(actor, guests), NO_USER, actor)
 
-    resets = np.flatnonzero(codes == names.index(_RESET)) if _RESET in names else []
+    resets = np.flatnonzero(codes == (names.index(_RESET) if _RESET in names else -1))
     start = int(resets[-1]) + 1 if len(resets) else 0
     since = actor[start:]
     counts = np.bincount(-since[since < 0], minlength=len(REASONS) + 1).tolist()
@@ -43,29 +47,39 @@ def events_of(log: pa.Table, as_of: int, guests: list[int]) -> Events:
 
     codes = codes[own]
     actions = pd.Categorical([action_of(name) for name in names])[codes]
-    key = numbers(log, "activity")[own].astype(np.int64) << 32 | numbers(log, "chapter")[own]
-    outside = key >> 32 == 0
-    key[outside] = np.where(actions[outside] == "view_course", _HOME_KEY, 0)
-    item_codes, keys = pd.factorize(key)
-    items = [_item(key) for key in keys.tolist()]
-    user_codes, users = pd.factorize(actor[own])
+    item = _items(numbers(log, "activity")[own], numbers(log, "chapter")[own], actions == "view_course")
+    user = _categories(actor[own], str)
     frame = pd.DataFrame(
         {
-            "user": pd.Categorical.from_codes(user_codes, pd.Index(map(str, users), dtype="str")),
+            "user": user,
             "time": time[own],
             "action": actions,
-            "item": pd.Categorical.from_codes(item_codes, pd.Index(items, dtype="str")),
+            "item": item,
             "echo": np.array([is_echo(name) for name in names], dtype=bool)[codes],
         },
         copy=False,
     )
     return Events(
         frame,
-        users.tolist(),
-        [item for item in items if item],
+        [int(id) for id in user.categories.tolist()],
+        [id for id in item.categories.tolist() if id],
         {reason: count for reason, count in dropped.items() if count},
         int(time[start - 1]) if start else 0,
     )
+
+
+def _items(activity: NDArray[Any], chapter: NDArray[Any], of_course: NDArray[np.bool_]) -> pd.Categorical:
+    key = activity.astype(np.int64)
+    key <<= 32
+    key |= chapter
+    key[activity == 0] = 0
+    key[(activity == 0) & of_course] = _HOME_KEY
+    return _categories(key, _item)
+
+
+def _categories(keys: NDArray[Any], name: Callable[[int], str]) -> pd.Categorical:
+    codes, distinct = pd.factorize(keys, size_hint=_USUAL_DISTINCT)
+    return pd.Categorical.from_codes(codes, pd.Index(map(name, distinct.tolist()), dtype="str"))
 
 
 def _item(key: int) -> str:

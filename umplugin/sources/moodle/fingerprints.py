@@ -44,7 +44,7 @@ class Survey:
         signs = defaultdict(list)
         with ThreadPoolExecutor(settings.connections) as pool:
             jobs = (look(piece) for look in (self._log, self._tables) for piece in pieces)
-            for seen in pool.map(list, jobs):
+            for seen in pool.map(list[Sign], jobs):
                 for course, sign in seen:
                     signs[course].append(sign)
         config = {name: value for name, value in facts.config.items() if name not in ("version", "release")}

@@ -42,6 +42,7 @@ class Scan:
         try:
             with ThreadPoolExecutor(settings.connections) as pool:
                 list(pool.map(copy_piece, range(first, last + 1, settings.piece_rows)))
+                pa.default_memory_pool().release_unused()
                 names = pa.array(list(self.event_codes), pa.string())
                 list(pool.map(lambda course: self._file(course, names), self.courses))
         finally:
@@ -70,7 +71,9 @@ class Scan:
         path = self.folder / str(course)
         if path.exists():
             records = np.fromfile(path, _RECORD)
-            columns = {name: pa.array(records[name]) for name in MIRRORED.names}
+            order = np.lexsort((records["id"], records["time"]))
+            columns = {name: pa.array(records[name][order]) for name in MIRRORED.names}
+            del records, order
             columns["event"] = pa.DictionaryArray.from_arrays(columns["event"], names)
             self.mirror.write(course, pa.table(columns))
             path.unlink()

@@ -32,7 +32,10 @@ def current_log(queries: Queries, mirror: Mirror, course: int, census: Totals | 
     for first, beyond in _spans(theirs, intact, database.settings.piece_rows):
         if query := queries.sql("log_rows", "log_by_time", course=course, first=first, beyond=beyond):
             parts.append(mirrored(database.arrow(query, FETCHED)))
-    return mirror.write(course, pa.concat_tables(parts))
+    log = pa.concat_tables(parts)
+    del held, times, parts
+    log = log.take(np.lexsort((numbers(log, "id"), numbers(log, "time"))))
+    return mirror.write(course, log)
 
 
 def _spans(days: dict[int, Totals], intact: set[int], most: int) -> Iterator[tuple[int, int]]:

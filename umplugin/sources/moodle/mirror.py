@@ -58,25 +58,25 @@ class Mirror:
         """In time order, ties by id. A missing or damaged file is empty, and so is fetched again."""
         try:
             with pq.ParquetFile(self.path(course), page_checksum_verification=True) as file:
-                return file.read(use_threads=False).replace_schema_metadata().cast(MIRRORED)
-        except (OSError, ValueError):
+                # A column at a time, so that decoding needs little room.
+                columns = [
+                    file.read([name], use_threads=False)[0].combine_chunks() for name in MIRRORED.names
+                ]
+            return pa.table(columns, schema=MIRRORED)
+        except (OSError, ValueError, IndexError):
             return MIRRORED.empty_table()
 
     def write(self, course: int | str, log: pa.Table) -> pa.Table:
-        """Store the rows, in any order, without the erased. Returns them as `read` would."""
-        log = log.take(np.lexsort((numbers(log, "id"), numbers(log, "time"))))
-        actor, time = numbers(log, "actor"), numbers(log, "time")
-        if limits := self._limits(course, self._first_seen(log)):
-            blank = np.isin(actor, list(limits))
-            blank[blank] = time[blank] <= [limits[user] for user in actor[blank].tolist()]
-            for name, value in (("actor", ERASED), ("activity", 0), ("chapter", 0)):
-                column = np.where(blank, np.int32(value), numbers(log, name))
-                log = log.set_column(MIRRORED.get_field_index(name), name, pa.array(column))
+        """Store rows that are in order, without the erased. Returns them as `read` would."""
+        first_seen = _first_seen(log)
+        if limits := self._limits(course, first_seen):
+            log = _blanked(log, limits)
+            first_seen = _first_seen(log)
         self.prepare()
         draft = self.draft(course)
         try:
             pq.write_table(
-                log.replace_schema_metadata({_FIRST_SEEN: json.dumps(self._first_seen(log))}),
+                log.replace_schema_metadata({_FIRST_SEEN: json.dumps(first_seen)}),
                 draft,
                 use_dictionary=["event", "actor", "activity", "chapter"],
                 column_encoding=dict.fromkeys(("id", "time"), "DELTA_BINARY_PACKED"),
@@ -131,10 +131,18 @@ class Mirror:
                         limits[user] = max(time, limits.get(user, 0))
         return limits
 
-    @staticmethod
-    def _first_seen(log: pa.Table) -> dict[int, int]:
-        firsts = (
-            log.select(["actor", "time"]).group_by("actor", use_threads=False).aggregate([("time", "min")])
-        )
-        pairs = zip(firsts["actor"].to_pylist(), firsts["time_min"].to_pylist(), strict=True)
-        return {user: time for user, time in pairs if user > 0}
+
+def _first_seen(log: pa.Table) -> dict[int, int]:
+    firsts = log.group_by("actor", use_threads=False).aggregate([("time", "min")])
+    pairs = zip(firsts["actor"].to_pylist(), firsts["time_min"].to_pylist(), strict=True)
+    return {user: time for user, time in pairs if user > 0}
+
+
+def _blanked(log: pa.Table, limits: dict[int, int]) -> pa.Table:
+    actor = numbers(log, "actor")
+    blank = np.isin(actor, list(limits))
+    blank[blank] = numbers(log, "time")[blank] <= [limits[user] for user in actor[blank].tolist()]
+    for name, value in (("actor", ERASED), ("activity", 0), ("chapter", 0)):
+        column = np.where(blank, np.int32(value), numbers(log, name))
+        log = log.set_column(MIRRORED.get_field_index(name), name, pa.array(column))
+    return log

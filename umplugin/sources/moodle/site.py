@@ -5,6 +5,7 @@ from collections.abc import Collection, Iterable, Iterator
 from pathlib import Path
 from typing import Any
 
+import pyarrow as pa
 import sqlalchemy as sa
 
 from umplugin.course import Course, build_course
@@ -120,7 +121,9 @@ class MoodleSite:
         (course,) = self._named([id])
         log = current_log(self.queries, self.mirror, course.id, self._census.get(course.id))
         parts = course_parts(Records(self.queries, self.facts, course, as_of), log)
+        # Arrow would keep what it has freed, which in a large course is hundreds of megabytes.
         del log
+        pa.default_memory_pool().release_unused()
         if self.settings.preferences.relational_index:
             parts["mentions"] = mentions(self.queries, parts, self.settings.preferences)
         return build_course(
