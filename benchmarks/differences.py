@@ -26,14 +26,16 @@ DEFAULTS = Settings().differences
 END = -1
 
 
-def ours(sides: list[Traces]) -> dict[tuple[int, ...], float]:
+def ours(sides: list[Traces]) -> dict[tuple[int, ...], np.ndarray]:
     limits = DEFAULTS.min_support, DEFAULTS.max_gap, DEFAULTS.max_length, DEFAULTS.budget
     found = compare(
         *(mine_group(side, side.owner_count, *limits) for side in sides),
         DEFAULTS.max_p,
         DEFAULTS.full_weight_actions,
     )
-    return dict(zip(found.patterns, found.columns["q"], strict=True))
+    return dict(
+        zip(found.patterns, np.column_stack([found.columns["q"], found.columns["q_per_100"]]), strict=True)
+    )
 
 
 def as_lists(side: Traces) -> list[list[int]]:
@@ -44,7 +46,7 @@ def as_lists(side: Traces) -> list[list[int]]:
     return list(students.values())
 
 
-def peer(sides: list[list[list[int]]]) -> dict[tuple[int, ...], float]:
+def peer(sides: list[list[list[int]]]) -> dict[tuple[int, ...], np.ndarray]:
     """prefixspan has no gap limit, so it mines each student's stretches as single items.
 
     That is far quicker for it than mining with gaps and filtering, and the stretches give the counts too.
@@ -57,9 +59,11 @@ def peer(sides: list[list[list[int]]]) -> dict[tuple[int, ...], float]:
         frequent |= {found[0] for _, found in miner.frequent(ceil(DEFAULTS.min_support * len(side)))}
     patterns = sorted(frequent)
     left, right = (np.array([[student[p] for p in patterns] for student in side]) for side in counted)
-    p = np.nan_to_num(stats.ttest_ind(left, right, equal_var=False).pvalue, nan=1)
-    q = stats.false_discovery_control(p)
-    return {patterns[row]: q[row] for row in np.flatnonzero(p < DEFAULTS.max_p)}
+    sizes = [np.array([[len(student) - student.count(END)] for student in side]) for side in sides]
+    measures = [np.array([counts, counts / size]) for counts, size in zip((left, right), sizes, strict=True)]
+    p = np.nan_to_num(stats.ttest_ind(*measures, axis=1, equal_var=False).pvalue, nan=1)
+    q = stats.false_discovery_control(p, axis=1)
+    return {patterns[row]: q[:, row] for row in np.flatnonzero(p[0] < DEFAULTS.max_p)}
 
 
 def _stretches(student: list[int]) -> Counter:

@@ -133,10 +133,12 @@ def test_anova_agrees_with_scipy_and_skips_unknown_values():
 
 def test_the_rate_per_place_weighs_small_logs_less():
     # Two occurrences in 4 places at full weight, and one in 1 place at half weight.
-    usage = PatternTrie([(0, 1)]).usage(traces([[[0, 1, 2, 0, 1]], [[0, 1]], [[0]]]), 3, 0, full_weight=2)
+    usage = PatternTrie([(0,), (0, 1)]).usage(
+        traces([[[0, 1, 2, 0, 1]], [[0, 1]], [[0]]]), 3, 0, full_weight=2
+    )
     mean, size = (50 + 100 / 2) / 1.5, 1.5**2 / 1.25
-    assert usage.means[PER_100_PLACES] == pytest.approx([mean])
-    assert usage.sizes[PER_100_PLACES] == pytest.approx([size])
-    assert usage.variances[PER_100_PLACES] == pytest.approx(
+    assert usage.means[PER_100_PLACES, 1] == pytest.approx(mean)
+    assert usage.sizes[PER_100_PLACES, 1] == pytest.approx(size)
+    assert usage.variances[PER_100_PLACES, 1:] == pytest.approx(
         [((50 - mean) ** 2 + (100 - mean) ** 2 / 4) / 1.25 * size / (size - 1)]
     )

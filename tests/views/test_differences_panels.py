@@ -76,7 +76,7 @@ def test_a_planted_habit_reads_as_a_sentence_and_markup_stays_text(tmp_path):
     events = random_log(0, planted=(0, 0.8)).astype({"user": "str"}).replace({"action": {"c": "<b>%s"}})
     grades = pd.DataFrame({"user": np.arange(60).astype(str), "grade": np.arange(60.0)})
     html = Site(tmp_path, build_course(events=events, grades=grades)).panel("differences")
-    assert "The clearest habit of the top third by grade: “a”, then “<b>%s”, then “f”." in text_of(html)
+    assert "top third by grade: using “a”, then using “<b>%s”, then using “f”." in text_of(html)
     assert "as common in the top third as in the bottom third" in text_of(html)
     assert "<b>" not in html
 

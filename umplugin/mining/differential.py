@@ -1,4 +1,4 @@
-"""Differential sequence mining (Kinnebrew and Biswas), with guards against chance and sheer volume."""
+"""Differential sequence mining as in Bouchet and others, with guards against chance and sheer volume."""
 
 import math
 from dataclasses import dataclass
@@ -70,7 +70,7 @@ def compare(left: Group, right: Group, max_p: float, full_weight: int) -> Differ
     on_right = np.array([pattern in right.frequent for pattern in patterns], dtype=bool)
     category = np.where(on_left & on_right, 2 - more_left, 3 * on_right)
     lead = np.where(category < 2, difference, -difference).round(9)
-    order = np.lexsort((-trie.lengths[trie.ends], -lead, category))
+    order = np.lexsort((-trie.lengths[1:], -lead, category))
     kept = order[(p[COUNT, order] < max_p) | (max_p >= 1)]
     agree = np.abs(np.sign(t).sum(axis=0)) == len(t)
     columns = {
@@ -90,7 +90,7 @@ def compare(left: Group, right: Group, max_p: float, full_weight: int) -> Differ
         "strength": np.abs(t[[COUNT, PER_100_PLACES]]).min(axis=0),
     }
     columns = {name: values[kept] for name, values in columns.items()}
-    positions = np.where(more_left[kept, None], *(trie.median_positions(side, kept) for side in (one, other)))
+    positions = np.where(more_left[kept, None], *(side.median_positions(kept) for side in (one, other)))
     columns["session_position"], columns["course_position"] = positions.T
     return Differences(len(patterns), [patterns[row] for row in kept], columns)
 

@@ -32,25 +32,25 @@ class Usage:
     noise: Floats
     percents: Codes
 
+    def median_positions(self, rows: NDArray[np.intp]) -> Floats:
+        """For the patterns in `rows`, the lower median position in the sequence and in the period, 0 to 1."""
+        running = self.percents[rows].cumsum(axis=2, dtype=np.int32)
+        return np.asarray((running >= (running[..., -1:] + 1) // 2).argmax(axis=2) / 100)
+
 
 class PatternTrie:
     """Patterns prepared for counting. Node 0 is the empty pattern, and also means "no child"."""
 
     def __init__(self, patterns: Sequence[Pattern]) -> None:
-        nodes: dict[Pattern, int] = {(): 0}
-        for pattern in patterns:
-            while pattern not in nodes:
-                nodes[pattern] = len(nodes)
-                pattern = pattern[:-1]
-        prefixes = list(nodes)[1:]
-        self.ends = np.array([nodes[pattern] for pattern in patterns], dtype=np.intp)
-        self.lengths = np.array([len(prefix) for prefix in nodes], dtype=np.int32)
-        parents = np.array([nodes[prefix[:-1]] for prefix in prefixes], dtype=np.intp)
-        lasts = np.array([prefix[-1] for prefix in prefixes], dtype=np.intp)
-        self.symbols, columns = np.unique(lasts, return_inverse=True)
+        """Every prefix of a pattern must be among the patterns, as it is among frequent ones."""
+        node = {pattern: number for number, pattern in enumerate([(), *patterns])}
+        self.lengths = np.fromiter(map(len, node), np.int32)
+        lasts = [pattern[-1] for pattern in patterns]
+        self.symbols = np.array(sorted(set(lasts)), dtype=np.intp)
         # The last column stands for every item that is in no pattern.
-        self.children = np.zeros((len(nodes), len(self.symbols) + 1), dtype=np.int32)
-        self.children[parents, columns] = np.arange(1, len(nodes))
+        self.children = np.zeros((len(node), len(self.symbols) + 1), dtype=np.int32)
+        parents = [node[pattern[:-1]] for pattern in patterns]
+        self.children[parents, self.symbols.searchsorted(lasts)] = np.arange(1, len(node))
 
     def usage(self, traces: Traces, members: int, max_gap: int, full_weight: int) -> Usage:
         """Count occurrences that do not overlap and skip at most `max_gap` events at each step.
@@ -71,8 +71,8 @@ class PatternTrie:
             np.zeros(longest + 1, dtype=np.int64),
             *(exposure, np.zeros(nodes, dtype=np.int64), sums, percents),
         )
-        users, count, count2, rate, rate2, wx, w2x, w2x2 = sums[self.ends].T
-        w, w2, w2_over_places = np.maximum(exposure[self.lengths[self.ends]].T, _NEARLY_NONE)
+        users, count, count2, rate, rate2, wx, w2x, w2x2 = sums[1:].T
+        w, w2, w2_over_places = np.maximum(exposure[self.lengths[1:]].T, _NEARLY_NONE)
         sizes = np.empty((3, len(users)))
         sizes[COUNT], sizes[PER_100_EVENTS], sizes[PER_100_PLACES] = members, traces.owner_count, w**2 / w2
         means = np.array([count / sizes[COUNT], rate / sizes[PER_100_EVENTS], wx / w])
@@ -80,9 +80,4 @@ class PatternTrie:
         crossed = np.array([means[COUNT], means[PER_100_EVENTS], w2x / w2])
         spread = np.maximum(squares - 2 * means * crossed + means**2, 0)
         variances = spread * sizes / np.maximum(sizes - 1, _NEARLY_NONE)
-        return Usage(sizes, users / members, means, variances, 100 * w2_over_places / w2, percents)
-
-    def median_positions(self, usage: Usage, rows: NDArray[np.intp]) -> Floats:
-        """For the patterns in `rows`, the lower median position in the sequence and in the period, 0 to 1."""
-        running = usage.percents[self.ends[rows]].cumsum(axis=2)
-        return np.asarray((2 * running >= running[..., -1:]).argmax(axis=2) / 100)
+        return Usage(sizes, users / members, means, variances, 100 * w2_over_places / w2, percents[1:])

@@ -30,4 +30,4 @@ class Traces:
 
     @property
     def owner_count(self) -> int:
-        return int(np.count_nonzero(np.diff(self.owners, prepend=-1)))
+        return int(np.count_nonzero(np.bincount(self.owners)))

@@ -8,6 +8,7 @@ from numpy.typing import NDArray
 from umplugin.actions import LABELS
 from umplugin.analyses.study import Study
 from umplugin.phrases import N_, Phrase, phrase
+from umplugin.tables.habits import action_words
 
 READING = "reading"
 QUIZ = "monitoring.quiz"
@@ -37,7 +38,6 @@ DEFAULT_CODING = {
     ),
 }
 _LABELS = {
-    **LABELS,
     READING: LABELS["read"],
     "reading.forum": LABELS["read_thread"],
     "reading.activity": LABELS["view_activity"],
@@ -82,6 +82,4 @@ def code_actions(study: Study) -> Coded:
 
 def label(code: str) -> Phrase:
     """Words that fit "more often ___". A source's or a user's own word is quoted."""
-    if code in _LABELS:
-        return phrase(_LABELS[code])
-    return phrase("“%(word)s”", word=code.replace("_", " "))
+    return phrase(_LABELS[code]) if code in _LABELS else action_words(code)

@@ -61,7 +61,7 @@ def _shares(study: Study, active: NDArray[np.intp]) -> list[Variable]:
         count = np.bincount(student[coded.code == code], minlength=students)[active]
         prior = settings.prior_actions
         steadied = (count + prior * totals[code] / totals.sum()) / np.maximum(actions + prior, 1)
-        words = phrase("share of %(action)s", action=label(coded.names[code]))
+        words = phrase("share of actions spent %(action)s", action=label(coded.names[code]))
         share = count / np.maximum(actions, 1)
         variables.append(Variable(f"share_{coded.names[code]}", words, "share", share, np.sqrt(steadied)))
     return variables
