@@ -18,14 +18,19 @@ from umplugin.views.static import MARKER, render_site
 
 DATABASE = "invented-moodle.sqlite"
 STUDENTS = 60
-# The Friday of the eleventh week of thirteen, when a teacher can still act.
-DAYS = 74
+# Eleven weeks of thirteen, when a teacher can still act.
+DAYS = 77
+PATHS = {
+    "The weekly routine": '"Notes: *" ; ["Slides: *"] ; "Chapter *" ; ("First *" | "Worked *" | "Going *")',
+    "Revise, then take the quiz": '"Notes: *" ; "Quiz *"',
+    "Read before asking": '"Announcements" ; "Notes: *" ; "Questions & answers"',
+}
 
 
 def demo_settings(settings: Settings, store: Path) -> Settings:
     """Without whatever was set for a real site."""
     own = {"store": store, "source": "", "timezone": "", "moodle": MoodleSettings(), "run": RunSettings()}
-    return settings.model_copy(update=own)
+    return settings.model_copy(update=own | {"paths": PATHS})
 
 
 def build_demo(settings: Settings, out: Path) -> tuple[Site, Path]:
@@ -40,7 +45,7 @@ def build_demo(settings: Settings, out: Path) -> tuple[Site, Path]:
         origins = Store(settings.store).typed.entries(course="", kind=ORIGIN)
         if [entry.value["site"] for entry in origins] != [open_site(url, settings).identifier]:
             raise InputError(f"{settings.store} is not the demo's store. Give the demo a folder of its own.")
-    report = run([url], Request(settings, as_of=datetime.fromtimestamp(site.as_of, UTC)))
+    report = run([url], Request(settings, as_of=datetime.fromtimestamp(site.as_of - 1, UTC)))
     if report.failed:
         raise Stopped(" ".join(report.problems()))
     return site, render_site(Store(settings.store), settings, out, site.courses)

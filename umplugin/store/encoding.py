@@ -3,12 +3,17 @@
 from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass, field
-from typing import Any, cast
+from typing import TYPE_CHECKING, Any, cast
 
 from pydantic_core import from_json, to_json
 
 from umplugin.phrases import Phrase
 from umplugin.tables import Results, Row, Table
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+_ROWS_AT_A_TIME = 50_000
 
 
 @dataclass
@@ -40,18 +45,24 @@ def encode(results: Results) -> Encoded:
             continue
         columns = [*table.columns, *(name for name in frame.columns if name not in table.columns)]
         encoded.columns[table.name] = columns
-        if frame.empty:
-            continue
-        rows = list(zip(*(frame[name].tolist() for name in columns), strict=True))
-        by_person = defaultdict(list)
-        if table.people:
-            owner = columns.index(table.people[0])
-            for row in rows:
-                by_person[row[owner]].append(row)
-        else:
-            by_person[""] = rows
-        encoded.pieces += [(table.name, user, dump(own)) for user, own in by_person.items()]
+        for user, parts in _by_person(table, frame, columns).items():
+            encoded.pieces.append((table.name, user, b"[%s]" % b",".join(parts)))
     return encoded
+
+
+def _by_person(table: Table, frame: "pd.DataFrame", columns: list[str]) -> dict[str, list[bytes]]:
+    """Runs of rows as JSON without the outer brackets. Python's objects are large, hence the slices."""
+    parts = defaultdict(list)
+    for start in range(0, len(frame), _ROWS_AT_A_TIME):
+        piece = frame.iloc[start : start + _ROWS_AT_A_TIME]
+        values = {name: piece[name].tolist() for name in columns}
+        owners = values[table.people[0]] if table.people else [""] * len(piece)
+        rows = defaultdict(list)
+        for user, row in zip(owners, zip(*values.values(), strict=True), strict=True):
+            rows[user].append(row)
+        for user, own in rows.items():
+            parts[user].append(dump(own)[1:-1])
+    return parts
 
 
 def decode(columns: list[str], piece: bytes) -> list[Row]:
