@@ -71,8 +71,10 @@ def test_status_tells_monitoring_what_is_wrong(campus, command):
         code, out, _ = command("status", "--json", "--store", campus.folder, *options)
         return code, [row["state"] for row in json.loads(out)]
 
+    campus.run(course="2")
+    assert states() == (0, ["fresh"])
     campus.run({"run.minutes": 1e-9})
-    assert states() == (1, ["fresh", "waiting", "waiting"])
+    assert states() == (1, ["fresh", "fresh", "waiting"])
     assert states("--course", 2) == (0, ["fresh"])
     campus.run()
     assert states() == (0, ["fresh"] * 3)

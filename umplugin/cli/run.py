@@ -1,10 +1,11 @@
 """umplugin run"""
 
+import dataclasses
 import sys
-from collections.abc import Iterable
 from datetime import datetime
+from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 import click
 
@@ -12,6 +13,7 @@ from umplugin.cli.options import course_option, with_settings
 from umplugin.errors import InputError
 
 if TYPE_CHECKING:
+    from umplugin.pipeline.request import Request
     from umplugin.settings import Settings
 
 
@@ -66,9 +68,11 @@ def command(
         return allow_purge or (at_terminal and click.confirm(f"{warning} Go on?"))
 
     sources = sources or tuple(filter(None, [settings.source]))
-    track = _progress_bar if sys.stderr.isatty() and verbose is not False else iter
+    request = Request(settings, course, _time(as_of), replace, confirm)
+    if sys.stderr.isatty() and verbose is not False:
+        request = _with_progress(request)
     try:
-        report = run(sources, Request(settings, course, _time(as_of), replace, confirm, track))
+        report = run(sources, request)
     except Stopped as stop:
         raise click.ClickException(str(stop)) from None
     if verbose is None:
@@ -81,7 +85,7 @@ def command(
         from umplugin.store import Store
         from umplugin.views.static import render_site
 
-        page = render_site(Store(settings.store), settings, out, track(report.current))
+        page = render_site(Store(settings.store), settings, out, request.track(report.current))
         if verbose:
             click.echo(f"Open {page}")
     sys.exit(report.exit_code)
@@ -94,8 +98,10 @@ def _time(text: str | None) -> datetime | None:
         raise InputError(f"--as-of cannot be {text!r}. Write it as 2025-12-09T09:00:00+01:00.") from None
 
 
-def _progress_bar(courses: list[Any]) -> Iterable[Any]:
+def _with_progress(request: "Request") -> "Request":
     from rich.console import Console
     from rich.progress import track
 
-    return track(courses, "Courses", console=Console(stderr=True), transient=True)
+    console = Console(stderr=True)
+    bar = partial(track, description="Courses", console=console, transient=True)
+    return dataclasses.replace(request, track=bar, stage=console.status)

@@ -14,7 +14,8 @@ from umplugin.sources.files import read_courses
 def run_files(paths: Sequence[Path], request: Request) -> Report:
     settings = request.settings
     as_of = request.moment(settings.timezone or settings.files.timezone or "UTC")
-    courses = read_courses(paths, settings, course=request.course, as_of=as_of)
+    with request.stage("Reading the files"):
+        courses = read_courses(paths, settings, course=request.course, as_of=as_of)
     with open_ledger(settings.store) as ledger:
         claim(ledger, request, "files")
         ledger.finish_erasures()

@@ -1,6 +1,7 @@
 """What a run is asked to do."""
 
 from collections.abc import Callable, Iterable
+from contextlib import AbstractContextManager, nullcontext
 from dataclasses import dataclass
 from datetime import datetime
 from typing import Any
@@ -31,6 +32,8 @@ class Request:
     confirm: Callable[[str], bool] = lambda _: False
     # Wraps the courses as they are taken up, to show progress.
     track: Callable[[list[Any]], Iterable[Any]] = iter
+    # Wraps a long step of unknown length.
+    stage: Callable[[str], AbstractContextManager[Any]] = nullcontext
 
     def moment(self, timezone: str) -> int | None:
         if self.as_of is None:

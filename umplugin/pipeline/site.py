@@ -54,18 +54,20 @@ class SiteRun:
         ledger, results = self.ledger, self.ledger.store.results
         ids = chosen if self.request.course is None else [self.request.course]
         ledger.finish_erasures()
-        self.fingerprints = self.site.fingerprints(ids, self.as_of)
+        with self.request.stage("Looking for changes"):
+            self.fingerprints = self.site.fingerprints(ids, self.as_of)
         same = {id for id in ids if self._signature(self._job(id)) == ledger.of(id).signature}
         idle = self._idle()
         purge(ledger, self.site, self.request, {*chosen, *ids}, idle)
-        results.set_fact(CHOSEN_COURSES, chosen)
+        earlier = [] if self.request.course is None else results.fact(CHOSEN_COURSES) or []
+        results.set_fact(CHOSEN_COURSES, sorted({*earlier, *ids}))
 
         due = sorted(set(ids) - (idle & same), key=lambda id: (ledger.of(id).tried, len(id), id))
         # A purge takes the signature from the results that it touches.
         changed = {id for id in due if id not in same or not ledger.of(id).signature or ledger.of(id).expired}
         with Workers(self.site, self.settings.run, len(changed)) as workers:
             # Half the time at most, to leave some for analysing. Each course fetches what is missing.
-            with suppress(DatabaseFailure):
+            with suppress(DatabaseFailure), self.request.stage("Copying the log"):
                 self.site.prefetch(changed, (time.monotonic() + self.deadline) / 2)
             for id in self.request.track(due):
                 out_of_time = id != due[0] and time.monotonic() > self.deadline
