@@ -53,7 +53,7 @@ class Access:
 
     def rows(self, table: Table) -> list[Row]:
         """The rows that the viewer may see; none where `why` gives a reason."""
-        return self.remember(table.name, lambda: self._rows(table, self._people))
+        return self.remember(("rows", table.name), lambda: self._rows(table, self._people))
 
     def own(self, table: Table) -> list[Row]:
         """The rows about the subject."""
