@@ -8,13 +8,12 @@ from hypothesis import strategies as st
 from sklearn.metrics import roc_auc_score
 
 from tests.habit_classes import DAY, START, visits
-from umplugin.analyses import attention, standing
-from umplugin.analyses.attention_evaluation import attention_of, evaluate_attention
-from umplugin.analyses.study import Clock, Study
+from umplugin.analyses import attention
+from umplugin.analyses.attention_evaluation import attention_of, clock_of, evaluate_attention
+from umplugin.analyses.study import Study
 from umplugin.phrases import say
 from umplugin.settings import Settings
 from umplugin.sources.files import read_courses
-from umplugin.tables.habits import STANDING
 
 CLASS = [f"s{number}" for number in range(12)]
 DAILY = dict.fromkeys(CLASS, range(30))
@@ -40,6 +39,14 @@ def test_a_holiday_flags_nobody_during_it_or_after(length, day, left_early):
     away = set(range(20 - left_early, 21 + length))
     course = visits(dict.fromkeys(CLASS, term) | {"s0": range(200), "s1": sorted(set(term) - away)})
     assert reasons(course, 20 + day) == {}
+
+
+def test_days_of_absence_stop_being_counted_once_the_class_has_gone():
+    course = visits(DAILY | {"s0": range(20)})
+    assert reasons(course, 31) == {"s0": "no visit for 12 days, after coming about every day"}
+    assert reasons(course, 400) == {"s0": "no visit since 2025-09-27, after coming about every day"}
+    assert attention.unchanged_until(clock_of(Study(course.until(START + 30 * DAY)))) == START + 31 * DAY
+    assert attention.unchanged_until(clock_of(Study(course.until(START + 400 * DAY)))) == np.inf
 
 
 def test_a_weekly_class_is_measured_in_weeks():
@@ -98,9 +105,7 @@ def test_a_deadline_passes_with_the_clock_alone():
     assert reasons(course, 34) == {}
     assert reasons(course, 35) == {"s0": "missed the deadline of “page”"}
     assert reasons(course, 40).keys() == {"s0", "s1"}
-    rows = standing.analyse(Study(course))[STANDING].to_dict("records")
-    clock = Clock(course.as_of, "UTC", Settings(), (), lambda _: rows)
-    assert attention.unchanged_until(clock) == START + 35 * DAY + 1
+    assert attention.unchanged_until(clock_of(Study(course))) == START + 35 * DAY + 1
 
 
 def test_a_deadline_that_most_let_pass_flags_nobody():

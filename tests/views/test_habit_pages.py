@@ -140,4 +140,4 @@ def test_a_teacher_names_the_tests_of_a_gain(own_site):
     assert post(own_site, "gain_tests", {"pre": "Final quiz", "post": "Final quiz"}) in (400, 422)
     assert post(own_site, "gain_tests", {"pre": "Starting quiz", "post": "Final quiz"}) == 303
     own_site.run("--course", "2")
-    assert "learning gain from “Starting quiz” to “Final quiz”" in panel(own_site, "habits", "clusters")
+    assert "percent gain from “Starting quiz” to “Final quiz”" in panel(own_site, "habits", "clusters")

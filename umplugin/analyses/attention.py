@@ -10,14 +10,15 @@ from umplugin.analyses.study import Clock
 from umplugin.days import date_of, day_of
 from umplugin.phrases import Phrase, Unavailable, counted, phrase
 from umplugin.tables import Results, Row
-from umplugin.tables.habits import ATTENTION, STANDING
+from umplugin.tables.habits import ATTENTION, CLASS_PACE, STANDING
 
 
 def analyse(clock: Clock) -> Results:
     """A lower cluster comes from grades, so it stands apart from the reasons and moves nobody."""
     if not (standing := clock.rows(STANDING)):
-        raise Unavailable(phrase("This fills once the course's log shows that students have come."))
-    explained = [(row, _reasons(row, clock)) for row in standing]
+        raise Unavailable(phrase("This needs the course's log, and fills once students have visited."))
+    today = _working_today(clock)
+    explained = [(row, _reasons(row, clock, today)) for row in standing]
     explained.sort(key=lambda pair: _urgency(*pair))
     lower = phrase("habits linked to lower results")
     rows = [
@@ -32,11 +33,21 @@ def _urgency(row: Row, reasons: list[Phrase]) -> tuple[bool, bool, float]:
     return not (row["never_came"] or row["quiet"]), not reasons, row["engagement"] / 2 ** len(reasons)
 
 
-def _reasons(row: Row, clock: Clock) -> list[Phrase]:
+def _working_today(clock: Clock) -> int | None:
+    """Today, unless the whole class has been away for a while: those days must not be counted."""
+    today = day_of(clock.as_of, clock.timezone)
+    away = today - clock.rows(CLASS_PACE)[0]["last_busy_day"]
+    return today if away <= clock.settings.attention.quiet_days else None
+
+
+def _reasons(row: Row, clock: Clock, today: int | None) -> list[Phrase]:
     reasons = [phrase("has never opened the course")] if row["never_came"] else []
     if row["quiet"]:
-        days = day_of(clock.as_of, clock.timezone) - day_of(row["last_seen"], clock.timezone)
-        reasons.append(counted("no visit for %(num)s day", "no visit for %(num)s days", days))
+        last = day_of(row["last_seen"], clock.timezone)
+        if today is None:
+            reasons.append(phrase("no visit since %(date)s", date=date_of(last).isoformat()))
+        else:
+            reasons.append(counted("no visit for %(num)s day", "no visit for %(num)s days", today - last))
         if pd.notna(gap := row["usual_gap"]):
             reasons[-1] = counted(
                 "%(absence)s, after coming about every day",
@@ -63,7 +74,7 @@ def unchanged_until(clock: Clock) -> float:
     changes = [
         work["due"] + 1 for row in standing for work in row["unsubmitted"] if work["due"] >= clock.as_of
     ]
-    if any(row["quiet"] for row in standing):
-        tomorrow = date_of(day_of(clock.as_of, clock.timezone) + 1)
+    if any(row["quiet"] for row in standing) and (today := _working_today(clock)):
+        tomorrow = date_of(today + 1)
         changes.append(datetime.combine(tomorrow, time.min, ZoneInfo(clock.timezone)).timestamp())
     return min(changes, default=inf)

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from typing import cast
 
 import numpy as np
 import pandas as pd
@@ -10,22 +11,31 @@ from numpy.typing import NDArray
 from umplugin.analyses import attention, standing
 from umplugin.analyses.study import Clock, Study
 from umplugin.phrases import Unavailable, phrase
-from umplugin.tables.habits import ATTENTION, STANDING
+from umplugin.tables import Row
+from umplugin.tables.habits import ATTENTION
 
 PERCENTS = (25, 50)
 LIST, CLICKS, ABSENCE = "attention list", "click count", "days since last visit"
 
 
-def attention_of(study: Study) -> pd.DataFrame:
-    """The attention table at the course's as-of time, without a store."""
-    course, rows = study.course, standing.analyse(study)[STANDING]
-    assert isinstance(rows, pd.DataFrame)
-    clock = Clock(
-        course.as_of, course.timezone, study.settings, study.entries, lambda _: rows.to_dict("records")
+def clock_of(study: Study) -> Clock:
+    """What the attention list is given at the course's as-of time, without a store."""
+    course = study.course
+    rows = {
+        table: cast(pd.DataFrame, frame).to_dict("records")
+        for table, frame in standing.analyse(study).items()
+    }
+    return Clock(
+        course.as_of,
+        course.timezone,
+        study.settings,
+        study.entries,
+        lambda table: cast(list[Row], rows[table]),
     )
-    table = attention.analyse(clock)[ATTENTION]
-    assert isinstance(table, pd.DataFrame)
-    return table
+
+
+def attention_of(study: Study) -> pd.DataFrame:
+    return cast(pd.DataFrame, attention.analyse(clock_of(study))[ATTENTION])
 
 
 def evaluate_attention(study: Study, percents: Sequence[int] = PERCENTS) -> pd.DataFrame:

@@ -55,8 +55,8 @@ HABIT_MODEL = Table(
 OWN_HABITS = Table(
     "own_habits",
     "behaviours",
-    ("user", "habits"),
-    "The habits of a student's cluster that the student has, each with its feature.",
+    ("user", "habits", "whole_minutes"),
+    "The habits of a student's cluster that the student has, each with its feature, and whether the log lacks seconds.",
     people=("user",),
     audience=Audience.OWNER,
     exported=False,

@@ -19,7 +19,7 @@ def test_later_actions_and_the_own_grade_do_not_reach_a_prediction(seen):
     events, grades = two_kinds()
     later = events.index[events["user"] == "careful0"][seen:]
     changed = events.copy()
-    changed.loc[later, "action"] = "attempt_quiz"
+    changed.loc[later, "action"] = np.resize(["read", *["attempt_quiz"] * 4], len(later))
     changed.loc[later, "time"] = events["time"][later[0] - 1] + np.arange(1, len(later) + 1)
     regraded = grades.assign(grade=grades["grade"].mask(grades["user"] == "careful0", 0))
     before, after = (

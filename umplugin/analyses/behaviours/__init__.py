@@ -33,8 +33,10 @@ def analyse(study: Study) -> Results:
         borrowed = _borrowed(study, log, earlier[1])
         name = earlier[0] if borrowed else ""
         if not borrowed:
-            text = N_("The habits of %(course)s are not used, because its kinds of action differ from these.")
-            remark = phrase(text, course=earlier[0])
+            remark = phrase(
+                "The habits of %(course)s are not used, because its kinds of action differ from these.",
+                course=earlier[0],
+            )
     own_model: pd.DataFrame | Phrase
     try:
         found = discover(log, outcome.values, study.settings.behaviours, study.settings.seed)
@@ -66,6 +68,7 @@ def describe(
     descriptions = [wording.description(conditions) for conditions in traits]
     hints = [(users[row], *hint) for row, hint in sorted(wording.hints(placement).items())]
     own = pd.DataFrame({"user": users, "habits": wording.own_habits(placement, traits)})
+    own["whole_minutes"] = not (log.time % 60).any()
     # What students see compares them with the class, so it needs a class.
     shown = slice(None if len(users) >= study.settings.pages.min_class else 0)
     features = dict(zip(model.features, placement.features.T, strict=True))
@@ -123,11 +126,10 @@ def _why_no_link(placement: Placement, link: Link, outcome: Outcome, earlier: st
     if earlier:
         return phrase("In %(course)s, none of them clearly went with better results.", course=earlier)
     if np.isnan(outcome.values).all():
-        text = N_("There are no grades yet (%(measure)s), so none of them can be called better.")
-    elif np.isnan(link.p):
-        text = N_("Too few students have a result yet (%(measure)s) to say whether one of them works better.")
-    else:
-        text = N_(
-            "None of them clearly goes with better results (%(measure)s): the differences could be chance."
+        return phrase(
+            "There are no grades yet to compare them on: no student has a %(measure)s.",
+            measure=outcome.measure,
         )
-    return phrase(text, measure=outcome.measure)
+    if np.isnan(link.p):
+        return phrase("Too few students have a result yet to say whether one of them works better.")
+    return phrase("None of them clearly goes with better results: the differences could be chance.")

@@ -33,7 +33,7 @@ def outcome_of(study: Study) -> Outcome:
     typed = [entry.value for entry in study.typed(GAIN_TESTS)]
     pre, post = (typed[0]["pre"], typed[0]["post"]) if typed else (settings.pre_test, settings.post_test)
     if pre:
-        measure = phrase("learning gain from “%(pre)s” to “%(post)s”, in percent", pre=pre, post=post)
+        measure = phrase("percent gain from “%(pre)s” to “%(post)s”", pre=pre, post=post)
         values, dated = (_gain(study, pre, post, undated) for undated in (True, False))
     else:
         item = study.options.outcome or study.settings.outcome.item

@@ -13,7 +13,7 @@ from umplugin.analyses.visits import local_seconds
 from umplugin.days import DAY
 from umplugin.phrases import Phrase, counted, phrase
 
-Signs = Iterator[tuple[int, Phrase]]
+Signs = Iterator[tuple[np.intp, Phrase]]
 
 
 class Record:
@@ -64,7 +64,7 @@ class Record:
         with each classmate who came before."""
         before = self.openings.groupby("item")["time"].rank(method="min").to_numpy() - 1
         promptness = np.bincount(self.openings["student"], 1 - before / self.came.sum(), self.count)
-        return (self.sessions * (1 + promptness)).round(6)
+        return (self.sessions * (1 + promptness.astype(float))).round(6)
 
     def can_open(self, item: int) -> NDArray[np.bool_]:
         items, access = self.course.items, self.course.access
@@ -106,7 +106,9 @@ def behind(record: Record) -> Signs:
     """Material is expected of a student if most of the class opened it, and they can."""
     student, item = record.openings["student"].to_numpy(), record.openings["item"].to_numpy()
     expected, opened = np.zeros((2, record.count), dtype=np.int64)
-    for common in np.flatnonzero(np.bincount(item) >= record.settings.class_share * record.class_size):
+    for common in np.flatnonzero(
+        np.bincount(item) >= record.settings.class_share * record.class_size
+    ).tolist():
         allowed = record.can_open(common)
         expected += allowed
         opened[student[item == common]] += allowed[student[item == common]]

@@ -151,7 +151,7 @@ class Scorer:
 
     def counts(self, rows: Floats) -> Floats:
         """How many of each cluster's rules hold: the paper's earlier classifier."""
-        return self.holds(rows) @ np.sign(self._weights)
+        return self.holds(rows).astype(float) @ np.sign(self._weights)
 
     def _shares_met(self, rows: Floats) -> Floats:
         return self._tests.passed(rows).T @ self._uses / self._lengths

@@ -1,6 +1,6 @@
 """A student's habits, each with their own number."""
 
-from math import expm1
+from math import exp, expm1
 from typing import Any
 
 from umplugin.phrases import Phrase, counted, phrase
@@ -11,36 +11,47 @@ from umplugin.views.view import View
 
 
 def context(view: View) -> dict[str, Any]:
-    own = view.own(OWN_HABITS)
-    actions = sum(row["actions"] for row in view.own(FEATURES))
+    if not (rows := view.own(OWN_HABITS)):
+        return {"placed": False, "why": view.why(OWN_HABITS) if view.is_teacher else None}
+    own, features = rows[0], view.own(FEATURES)[0]
     return {
-        "placed": bool(own),
-        "why": view.why(OWN_HABITS) if view.is_teacher else None,
-        "habits": [(habit["habit"], _figure(habit, actions)) for row in own for habit in row["habits"]],
-        "numbers": [line for row in view.own(FEATURES) for line in _numbers(view, row)],
+        "placed": True,
+        "habits": [
+            (habit["habit"], _figure(habit, features["actions"], own["whole_minutes"]))
+            for habit in own["habits"]
+        ],
+        "numbers": _numbers(view, features, own["whole_minutes"]),
         "cluster": next(iter(view.own(BEHAVIOURS)), None),
         "hint": (hint.context(view) or {}).get("hint"),
     }
 
 
-def _numbers(view: View, features: Row) -> list[tuple[str, str, str]]:
+def _numbers(view: View, features: Row, whole_minutes: bool) -> list[tuple[str, str, str]]:
     """Each kind of action that the student took, the commonest first: times, and the typical pause."""
     kinds = [name.removesuffix("_frequency") for name in features if name.endswith("_frequency")]
     times = {kind: round(features[f"{kind}_frequency"] * features["actions"]) for kind in kinds}
     lines = []
     for kind in sorted(filter(times.get, kinds), key=lambda kind: -times[kind]):
-        pause, words = features[f"{kind}_pause_mean"], view.say(action_words(kind))
-        figures = view.language.number(times[kind]), view.language.number(pause and expm1(pause))
-        lines.append((words[:1].upper() + words[1:], *figures))
+        mean, words = features[f"{kind}_pause_mean"], view.say(action_words(kind))
+        pause = "–" if mean is None else view.say(_pause(mean, whole_minutes))
+        lines.append((words[:1].upper() + words[1:], view.language.number(times[kind]), pause))
     return lines
 
 
-def _figure(habit: Row, actions: int) -> Phrase:
+def _figure(habit: Row, actions: int, whole_minutes: bool) -> Phrase:
+    value = habit["value"]
     if habit["measure"] == "frequency":
-        return phrase(
-            "%(times)s of %(actions)s actions", times=round(habit["value"] * actions), actions=actions
-        )
+        return phrase("%(times)s of %(actions)s actions", times=round(value * actions), actions=actions)
     if habit["measure"] == "pause_mean":
-        seconds = round(expm1(habit["value"]))
-        return counted("typically %(num)s second", "typically %(num)s seconds", seconds)
-    return phrase("they vary by a factor of about %(factor)s", factor=round(1 + expm1(habit["value"]), 1))
+        return phrase("typically %(pause)s", pause=_pause(value, whole_minutes))
+    return phrase("they vary by a factor of about %(factor)s", factor=round(exp(value), 1))
+
+
+def _pause(log_mean: float, whole_minutes: bool) -> Phrase:
+    """No finer than the log's own clock."""
+    seconds = round(expm1(log_mean))
+    if not whole_minutes and seconds < 120:
+        return counted("%(num)s second", "%(num)s seconds", seconds)
+    if seconds < 60:
+        return phrase("under a minute")
+    return counted("%(num)s minute", "%(num)s minutes", round(seconds / 60))
