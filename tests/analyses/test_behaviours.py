@@ -137,3 +137,9 @@ def test_an_earlier_course_with_other_actions_is_not_used(last_year):
     found = results(EVENTS.assign(action=EVENTS["action"].str.upper()), entries=last_year)
     assert "Last year are not used" in say(found[HABIT_BASIS]["remark"][0])
     assert found[CLUSTERS]["standing"].tolist() == ["", ""]
+
+
+def test_an_earlier_course_places_nobody_who_has_barely_begun(last_year):
+    found = results(EVENTS[:3], entries=last_year)
+    assert found[BEHAVIOURS].empty and found[HINTS].empty
+    assert found[CLUSTERS]["students"].tolist() == [0, 0]

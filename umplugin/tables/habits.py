@@ -56,7 +56,7 @@ OWN_HABITS = Table(
     "own_habits",
     "behaviours",
     ("user", "habits", "whole_minutes"),
-    "The habits of a student's cluster that the student has, each with its feature, and whether the log lacks seconds.",
+    "The habits of their cluster that a student has, and whether the log lacks seconds.",
     people=("user",),
     audience=Audience.OWNER,
     exported=False,

@@ -11,7 +11,7 @@ from umplugin.mining.habits.features import ActionLog
 from umplugin.mining.habits.model import HabitModel
 from umplugin.mining.habits.outcome import Contrast, Link
 from umplugin.mining.habits.placement import Placement, classify, known_share
-from umplugin.phrases import N_, Phrase, Unavailable, phrase
+from umplugin.phrases import Phrase, Unavailable, phrase
 from umplugin.tables import Results, Table
 from umplugin.tables.habits import (
     BEHAVIOURS,
