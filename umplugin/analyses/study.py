@@ -3,18 +3,21 @@
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
+from typing import TYPE_CHECKING
 
 import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from umplugin.analyses.visits import Visits, visits_of
 from umplugin.course import Course
 from umplugin.entries import Entry
 from umplugin.options import CourseOptions, options_from
 from umplugin.phrases import Phrase, Unavailable, phrase
 from umplugin.settings import Settings
 from umplugin.tables import Row, Table
+
+if TYPE_CHECKING:
+    from umplugin.analyses.visits import Visits
 
 
 @dataclass(eq=False)
@@ -40,12 +43,15 @@ class Study:
         return options_from(self.entries)
 
     @cached_property
-    def all_visits(self) -> Visits:
+    def all_visits(self) -> "Visits":
         """Every event of a student, echoes too."""
+        # Here, so that a run in which nothing changed never loads numba.
+        from umplugin.analyses.visits import visits_of
+
         return visits_of(self.course, self.settings.sessions.gap_minutes)
 
     @cached_property
-    def visits(self) -> Visits:
+    def visits(self) -> "Visits":
         """Without echoes, as sequences and behaviour features need. Unavailable if there are none."""
         visits = (
             self.all_visits.where(~self.all_visits.echo) if self.all_visits.echo.any() else self.all_visits
