@@ -53,6 +53,9 @@ class FileSettings(Section):
     absent_parent_starts_thread: bool = Field(
         False, description="Whether a post whose parent is not in the posts table starts a thread."
     )
+    roster_gap: float = Field(
+        0.05, ge=0, le=1, description="Largest share of people that a plain grades table may lack, as roster."
+    )
     student_roles: Words = Field(
         ["student", "learner", "participant", "pupil", "estudiante", "alumno", "aluno", "étudiant"],
         description="Words in a role column that mean a student.",

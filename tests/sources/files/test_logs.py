@@ -144,7 +144,7 @@ def test_structure_alone_tells_events_and_staff(shared, tmp_path, order):
 def test_lorraine_in_french_and_in_no_known_language(shared, tmp_path):
     course = read(shared / "lorraine")
     assert len(course.events) + sum(course.dropped.values()) == 26_574
-    assert len(course.grades) == 130
+    assert (len(course.students), len(course.grades)) == (140, 130)
     log = pd.read_csv(shared / "lorraine" / "logs_anonymes.csv", dtype=str)
     log.columns = ["Time", "Name", "Affected", "Event context", "Component", "Event name"]
     in_an_unknown_language(log.assign(Description="")).to_csv(tmp_path / "logs.csv", index=False)

@@ -85,18 +85,24 @@ def test_uef_has_its_published_sessions(shared):
     assert len(set(visits_of(course, 30).session)) == 8158
 
 
-def test_canvas_by_column_mapping(shared):
-    course = read(
-        shared / "ubc-canvas",
-        files__posts={
-            "user": "actor_id",
-            "time": "timestamp",
-            "parent": "post_parent_id",
-            "role": "membership_role",
-        },
-        files__people={"role": "type"},
-        files__grades={"grade": "Current Score"},
-    )
+def test_settings_map_other_column_names(tmp_path):
+    path = write(tmp_path / "events.csv", f"who,when,user,verb\n7,{TEN},browser,open\n")
+    with pytest.raises(InputError, match=r"files\.events\.user"):
+        read(tmp_path)
+    course = read(path, files__events={"user": "Who", "time": "when", "action": "verb"})
+    assert (events(course, "user time action"), course.has_posts) == ([("7", TEN, "open")], False)
+
+
+@pytest.mark.parametrize(("graded", "students"), [(19, 19), (18, 20)])
+def test_grades_are_the_roster_only_if_nearly_complete(tmp_path, graded, students):
+    write(tmp_path / "events.csv", [["user", "time", "action"], *([n, TEN, "open"] for n in range(20))])
+    write(tmp_path / "grades.csv", [["user", "grade"], *([n, n or "absent"] for n in range(graded))])
+    assert len(read(tmp_path).students) == students
+
+
+def test_canvas(shared):
+    course = read(shared / "ubc-canvas")
+    assert "files.absent_parent_starts_thread" in notes(course)
     assert (len(course.posts), len(course.students)) == (1611, 33)
     assert roles(course)["INSTRUCTOR"] == "staff"
     assert course.grades.set_index("user")["grade"]["LEARNER_4"] == 82.9

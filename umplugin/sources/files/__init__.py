@@ -33,7 +33,7 @@ def read_courses(
         raise InputError("files.timezone is not a time zone. Use a name such as America/New_York.")
     reading = Reading(settings, settings.files.timezone or settings.timezone or "UTC", course, as_of)
     files: dict[Path, list[Part]] = {}
-    notes = []
+    notes, reasons = [], []
     names = short_names(found := find_files(paths))
     for path, named in found.items():
         try:
@@ -42,9 +42,11 @@ def read_courses(
             # Rotation leaves empty access logs.
             if named and not (_ROTATED.search(path.name) and path.stat().st_size <= _EMPTY_GZIP):
                 raise InputError(f"{reason} Check that it is the right file, or leave it out.") from None
+            reasons.append(str(reason))
             notes.append(phrase("Passed over %(file)s, which is of no kind that is read.", file=names[path]))
     if not files:
-        raise InputError(f"No file in {', '.join(map(str, paths))} can be read. Name one to see why.")
+        why = max(reasons, key=len, default="It is empty.")
+        raise InputError(f"No file in {', '.join(map(str, paths))} can be read. {why}")
     timezone = _set_clocks(files, reading, notes)
     parts = [part for read in files.values() for part in read]
     return [combine(group, reading, timezone, notes) for group in _by_course(parts, course)]

@@ -21,6 +21,10 @@ _APPROXIMATE = phrase(
     "Counts of threads and messages come from the log and are approximate. "
     "Add each forum's export (discussion.csv) for exact counts and for who replied to whom."
 )
+_NO_THREADS = phrase(
+    "No post starts a thread. If those whose parent is absent do, as in Canvas, "
+    "set files.absent_parent_starts_thread."
+)
 # What makes a row of each frame the same row in another file.
 _KEYS = {"items": ["item"], "groups": ["group"], "sections": ["section"], "grades": ["user", "name"]}
 
@@ -51,9 +55,11 @@ def combine(parts: Sequence[Part], reading: Reading, timezone: str, notes: Seque
     # Only Moodle's own logs tell posts and hand-ins from other events.
     moodle_log = any("object" in part.frames["events"] for part in logs)
     logged = logged_posts(frames["events"]) if moodle_log else pd.DataFrame()
+    fields["has_posts"] = bool(exports) or moodle_log
     if exports:
         posts = merge_posts(exports, reading.settings.files.absent_parent_starts_thread)
         notes += place_in_forums(posts, logged, frames["items"]) if len(logged) else []
+        notes += [_NO_THREADS] if len(posts) and (posts["parent"] != "").all() else []
         frames["posts"] = posts[~posts["withheld"]]
     elif len(logged):
         frames["posts"], fields["replies_known"] = logged, False

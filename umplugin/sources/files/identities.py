@@ -66,6 +66,7 @@ def join_people(parts: Sequence[Part], settings: FileSettings) -> tuple[dict[str
     directory = Directory()
     notes: list[Phrase] = []
     roster: set[str] | None = None
+    graded: set[str] = set()
     for part in sorted(parts, key=_precedence):
         if part.has_ids:
             listed: set[str] | None = set(part.people)
@@ -75,6 +76,11 @@ def join_people(parts: Sequence[Part], settings: FileSettings) -> tuple[dict[str
             listed = _join(part, directory, notes)
         if part.is_roster and listed is not None:
             roster = listed | (roster or set())
+        elif part.may_be_roster and listed is not None:
+            graded |= listed
+    if roster is None and graded:
+        active = {user for user, person in directory.people.items() if not (person.role or person.staff_sign)}
+        roster = graded if len(active - graded) <= settings.roster_gap * len(active) else None
     notes += _settle_roles(directory, roster, settings)
     return directory.people, notes
 

@@ -28,7 +28,7 @@ _ENCODINGS += [f"cp{page}" for page in (874, 932, 949, *range(1250, 1258))]
 def short_names(paths: Iterable[Path]) -> dict[Path, str]:
     """As little of each path as tells the files apart, since the names appear on pages."""
     whole = {path: path.absolute() for path in paths}
-    folder = os.path.commonpath([path.parent for path in whole.values()] or ["/"])
+    folder = os.path.commonpath([path.parent for path in whole.values()] or [Path.cwd()])
     return {path: str(absolute.relative_to(folder)) for path, absolute in whole.items()}
 
 

@@ -26,15 +26,17 @@ _TABLES = {
     "people": ("user", "name role group", "email"),
 }
 _OTHER_NAMES = {
-    "user": "userid student studentid username",
+    "user": "userid student studentid username actorid",
     "time": "timestamp datetime",
     "post": "postid",
-    "parent": "parentid",
+    "parent": "parentid postparentid",
     "thread": "threadid",
     "name": "fullname",
+    "role": "membershiprole",
+    "forum": "discussiontopictitle",
     "group": "team",
     "email": "emailaddress",
-    "grade": "finalgrade score mark note nota",
+    "grade": "finalgrade score mark note nota currentscore",
 }
 
 
@@ -45,6 +47,7 @@ def find_columns(header: Sequence[str], table: str, settings: FileSettings) -> C
     for column in needed + either + optional:
         names = [fold(getattr(settings, table).get(column, column)), column]
         names += _OTHER_NAMES.get(column, "").split() + ["id"] * (column == "user" and "time" not in needed)
+        names += ["type"] * (column == "role" and table == "people")
         if found := [titles.index(name) for name in names if name in titles]:
             columns[column] = found[0]
     # A table of posts or events that lacks a column must not pass for a smaller table.
@@ -122,9 +125,9 @@ def _grades(sheet: Sheet, columns: Columns, reading: Reading) -> Part:
     if (repeated := grades["user"][grades.duplicated(["user", "time"])]).size:
         place = sheet.point_at(users == repeated.iloc[0], columns["user"])
         raise InputError(f"{sheet.name} gives one person several grades, at {place}. Keep one row each.")
-    people = {user: Person() for user in grades["user"]}
+    people = {user: Person() for user in users.categories.tolist() if user}
     grades = grades.sort_values("time", kind="stable", ascending=False)
-    return Part(sheet.name, {"grades": grades}, people, has_ids=False, adds_people=False)
+    return Part(sheet.name, {"grades": grades}, people, has_ids=False, adds_people=False, may_be_roster=True)
 
 
 def _people(sheet: Sheet, columns: Columns, reading: Reading) -> Part:

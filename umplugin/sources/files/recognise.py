@@ -97,6 +97,6 @@ def _read_sheets(name: str, sheets: list[Sheet], reading: Reading) -> list[Part]
         raise Unrecognised(
             f"{name} is not a Moodle download, and its columns ({', '.join(header)[:150]}) are not those of "
             f"{', '.join(map(describe, ('events', 'posts', 'people')))} or {describe('grades')}. "
-            "A setting such as files.events.user gives a column another name."
+            "A setting such as files.events.user gives a column another name: see docs/files.md."
         )
     return parts
