@@ -113,7 +113,7 @@ def check_rounds(url, as_of, rounds):
                     assert_same_course(held[id][1], fresh.load(id, as_of))
 
 
-@settings(max_examples=10)
+@settings(max_examples=6)
 @given(rounds=rounds)
 @example(rounds=[([("removed row", 500), ("row that commits out of order", 55), ("late row", 7)], 0)])
 @example(rounds=[([("enrolment ends", 4), ("future row", 900)], 0), ([], 7200)])

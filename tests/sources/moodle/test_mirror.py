@@ -84,6 +84,14 @@ def test_erasure_lasts_and_later_activity_counts(own_sample, tmp_path):
         assert list(events["time"][events["user"] == "7"]) == [SAMPLE_AS_OF]
 
 
+def test_a_deleted_author_is_noticed_without_enrolment_or_log(own_sample, tmp_path):
+    execute(own_sample, f"DELETE FROM {LOG} WHERE userid = 25")
+    before, _ = run(site_at(own_sample, tmp_path))
+    execute(own_sample, "UPDATE mdl_user SET deleted = 1 WHERE id = 25")
+    after, course = run(site_at(own_sample, tmp_path))
+    assert after["2"] != before["2"] and "25" not in set(course.people["user"])
+
+
 def test_erasing_everybody_in_one_course(sample_sqlite, tmp_path):
     site = site_at(sample_sqlite, tmp_path)
     run(site)

@@ -11,8 +11,8 @@ from concurrent.futures import ThreadPoolExecutor
 from typing import Any
 
 from umplugin.sources.moodle.availability import dates_passed
+from umplugin.sources.moodle.checksum import Checksum, Totals
 from umplugin.sources.moodle.facts import Facts
-from umplugin.sources.moodle.log_rows import Totals, checksum_sql
 from umplugin.sources.moodle.queries import Queries, Sql
 from umplugin.sources.moodle.records import COURSE_QUERIES, ON_DEMAND
 
@@ -41,7 +41,9 @@ class Survey:
             ids[start : start + settings.piece_courses]
             for start in range(0, len(ids), settings.piece_courses)
         ]
-        signs = defaultdict(list)
+        signs: dict[int, list[object]] = defaultdict(list)
+        for course, author in self.queries.rows("deleted_authors"):
+            signs[course].append(author)
         with ThreadPoolExecutor(settings.connections) as pool:
             jobs = (look(piece) for look in (self._log, self._tables) for piece in pieces)
             for seen in pool.map(list[Sign], jobs):
@@ -62,16 +64,15 @@ class Survey:
         }
 
     def _log(self, courses: list[int]) -> Iterator[Sign]:
-        checksum = checksum_sql(self.database.dialect)
-        counts = [self.queries.sql("log_census", course=course, checksum=checksum) for course in courses]
+        checksum = Checksum(self.database.dialect)
+        counts = [self.queries.sql("log_census", course=course, checksum=checksum.sql) for course in courses]
         if not all(counts):
             return
-        coming = self.queries.rows("log_later", courses=courses, as_of=self.as_of, checksum=checksum)
-        later = {course: totals for course, *totals in coming}
+        coming = self.queries.rows("log_later", courses=courses, as_of=self.as_of, checksum=checksum.sql)
+        later = {course: (rows, int(total)) for course, rows, total in coming}
         for course, rows, total in self.database.rows("\nUNION ALL ".join(map(str, counts))):
             self.census[course] = rows, int(total)
-            later_rows, later_total = later.get(course, (0, 0))
-            yield course, ("log", rows - later_rows, int(total) - int(later_total))
+            yield course, checksum.without(self.census[course], later.get(course, (0, 0)))
 
     def _tables(self, courses: list[int]) -> Iterator[Sign]:
         for name in self.watched:

@@ -1,4 +1,4 @@
-"""Log rows as the mirror holds them, and the checksum that compares them with the server's."""
+"""Log rows as the mirror holds them."""
 
 from typing import Any
 
@@ -8,9 +8,7 @@ import pyarrow.compute as pc
 from numpy.typing import NDArray
 
 from umplugin.phrases import N_
-from umplugin.sources.moodle.queries import Sql
 
-DAY = 86400
 # These stand in `actor` for a row that is nobody's own doing. log_rows.sql sets the first four.
 NO_USER, ERASED = -4, -5
 REASONS = {
@@ -37,9 +35,6 @@ MIRRORED = pa.schema(
         ("chapter", pa.int32()),
     ]
 )
-_PRIME = 251
-# How many rows there are, and the sum of their checksums.
-Totals = tuple[int, int]
 
 
 def mirrored(fetched: pa.Table) -> pa.Table:
@@ -52,25 +47,3 @@ def mirrored(fetched: pa.Table) -> pa.Table:
 
 def numbers(log: pa.Table, column: str) -> NDArray[Any]:
     return np.asarray(log[column].to_numpy())
-
-
-def checksum_sql(dialect: str) -> Sql:
-    """Not a plain sum, in which two late rows could make up for two removed ones."""
-    key = "id" if _index_holds_id(dialect) else "timecreated"
-    return Sql(f"{key} * ({key} % {_PRIME} + 1)")
-
-
-def day_totals(log: pa.Table, dialect: str) -> dict[int, Totals]:
-    """What log_days.sql would answer for these rows, which are in time order."""
-    times = numbers(log, "time")
-    key = numbers(log, "id") if _index_holds_id(dialect) else times
-    days = times - times % DAY
-    starts = np.flatnonzero(np.diff(days, prepend=-1))
-    sums = np.add.reduceat(key * (key % _PRIME + 1), starts)
-    counts = np.diff(starts, append=len(days))
-    return dict(zip(days[starts].tolist(), zip(counts.tolist(), sums.tolist(), strict=True), strict=True))
-
-
-def _index_holds_id(dialect: str) -> bool:
-    # InnoDB and SQLite keep the primary key in every index. PostgreSQL would have to read the table.
-    return dialect != "postgresql"

@@ -9,7 +9,9 @@ from collections.abc import Iterator
 import numpy as np
 import pyarrow as pa
 
-from umplugin.sources.moodle.log_rows import DAY, FETCHED, Totals, checksum_sql, day_totals, mirrored, numbers
+from umplugin.days import DAY
+from umplugin.sources.moodle.checksum import Checksum, Totals
+from umplugin.sources.moodle.log_rows import FETCHED, mirrored, numbers
 from umplugin.sources.moodle.mirror import Mirror
 from umplugin.sources.moodle.queries import Queries
 
@@ -18,10 +20,10 @@ def current_log(queries: Queries, mirror: Mirror, course: int, census: Totals | 
     """If the mirror matches the `census` that this run took, the server is not asked again."""
     database = queries.database
     held = mirror.read(course)
-    ours = day_totals(held, database.dialect)
-    theirs = ours
-    if census != (len(held), sum(total for _, total in ours.values())):
-        counted = queries.rows("log_days", course=course, checksum=checksum_sql(database.dialect))
+    checksum = Checksum(database.dialect)
+    theirs = ours = checksum.by_day(held)
+    if census != checksum.together(ours.values()):
+        counted = queries.rows("log_days", course=course, checksum=checksum.sql)
         theirs = {int(day): (rows, int(total)) for day, rows, total in counted}
     if ours == theirs:
         stale = mirror.still_holds(course) or not mirror.path(course).exists()

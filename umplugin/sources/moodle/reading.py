@@ -59,6 +59,8 @@ def _posts(outline: Outline, since: int) -> pd.DataFrame | None:
     rows = []
     for _, post, parent, thread, forum, created, author in outline.records["posts"]:
         if created >= since and (item := outline.item_of.get(("forum", forum))):
-            user = str(author) if author > 0 else deleted.setdefault(author, f"deleted-{len(deleted) + 1}")
+            user = str(author)
+            if author in outline.records.facts.deleted_users:
+                user = deleted.setdefault(author, f"deleted-{len(deleted) + 1}")
             rows.append((str(post), str(parent or ""), str(thread), item, user, created))
     return frame("post parent thread forum user time", rows)

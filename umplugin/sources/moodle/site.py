@@ -17,10 +17,10 @@ from umplugin.sources.database.address import database_url, describe
 from umplugin.sources.database.connection import Database, Rows
 from umplugin.sources.database.failures import DatabaseFailure, NoSuchDatabase
 from umplugin.sources.moodle.account import views_database
+from umplugin.sources.moodle.checksum import Totals
 from umplugin.sources.moodle.config_php import read_config_php
 from umplugin.sources.moodle.facts import contexts, machine_timezone, read_facts
 from umplugin.sources.moodle.fingerprints import Survey
-from umplugin.sources.moodle.log_rows import Totals
 from umplugin.sources.moodle.log_scan import Scan
 from umplugin.sources.moodle.log_sync import current_log
 from umplugin.sources.moodle.mirror import MIRROR_FOLDER, Erasure, Mirror
