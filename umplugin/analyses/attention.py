@@ -10,7 +10,7 @@ from umplugin.analyses.study import Clock
 from umplugin.days import date_of, day_of
 from umplugin.phrases import Phrase, Unavailable, counted, phrase
 from umplugin.tables import Results, Row
-from umplugin.tables.habits import ATTENTION, CLASS_PACE, STANDING
+from umplugin.tables.habits import ATTENTION, CLASS_PACE, FLAGGED, STANDING
 
 
 def analyse(clock: Clock) -> Results:
@@ -25,7 +25,11 @@ def analyse(clock: Clock) -> Results:
         (row["user"], rank, reasons or "", row["name"], bool(reasons), lower if row["lower_cluster"] else "")
         for rank, (row, reasons) in enumerate(explained, 1)
     ]
-    return {ATTENTION: pd.DataFrame(rows, columns=ATTENTION.columns)}
+    flagged = sum(bool(reasons) for _, reasons in explained)
+    return {
+        ATTENTION: pd.DataFrame(rows, columns=ATTENTION.columns),
+        FLAGGED: pd.DataFrame({"students": [flagged]}),
+    }
 
 
 def _urgency(row: Row, reasons: list[Phrase]) -> tuple[bool, bool, float]:

@@ -9,10 +9,10 @@ from numpy.typing import NDArray
 
 from umplugin.analyses.study import Study
 from umplugin.analyses.visits import local_seconds
-from umplugin.days import DAY, weekday_of
+from umplugin.days import DAY, weekday_of, weekly_visitors
 from umplugin.phrases import phrase
 from umplugin.tables import Results
-from umplugin.tables.sessions import ACTIVITY, RECENT_SESSIONS, STUDENTS
+from umplugin.tables.sessions import ACTIVITY, CLASS_ACTIVITY, RECENT_SESSIONS, STUDENTS
 
 RECENT = 8
 ITEMS_SHOWN = 5
@@ -25,7 +25,7 @@ def analyse(study: Study) -> Results:
     if not course.has_log:
         reason = phrase("This needs the course's log. Add the Logs download to the files.")
         unknown = pd.DataFrame({"user": users, "name": names}).reindex(columns=STUDENTS.columns)
-        return {STUDENTS: unknown, ACTIVITY: reason, RECENT_SESSIONS: reason}
+        return {STUDENTS: unknown} | dict.fromkeys((ACTIVITY, CLASS_ACTIVITY, RECENT_SESSIONS), reason)
 
     local = local_seconds(visits.time, course.timezone)
     day = local // DAY
@@ -37,7 +37,9 @@ def analyse(study: Study) -> Results:
     last_seen = np.full(count, np.nan)
     last_seen[visits.student] = visits.time
     hours = weekday_of(day[begins]) * 24 + local[begins] % DAY // 3600
+    days = _by_student(active % span + lowest, active // span, count)
     return {
+        CLASS_ACTIVITY: pd.DataFrame([(count, weekly_visitors(days))], columns=CLASS_ACTIVITY.columns),
         STUDENTS: pd.DataFrame(
             {
                 "user": users,
@@ -52,7 +54,7 @@ def analyse(study: Study) -> Results:
         ACTIVITY: pd.DataFrame(
             {
                 "user": users,
-                "days": _by_student(active % span + lowest, active // span, count),
+                "days": days,
                 "day_minutes": _by_student(np.bincount(of_event, minutes).round(1), active // span, count),
                 "hours": _by_student(hours, visits.student[begins], count),
             }

@@ -10,7 +10,9 @@ from pydantic_core import from_json
 from umplugin.store.encoding import dump
 from umplugin.store.results import ResultStore
 from umplugin.tables import catalogue
+from umplugin.tables.habits import FLAGGED
 from umplugin.tables.roster import NOTES, PEOPLE
+from umplugin.tables.sessions import CLASS_ACTIVITY
 
 
 def people_in(results: ResultStore, course: str) -> list[str]:
@@ -30,10 +32,14 @@ def remove_people(results: ResultStore, course: str, users: Collection[str]) -> 
         info = results.info(course)
         if not (info and users):
             return
-        # Notes are free text, and may name anyone.
         connection.execute(
-            "DELETE FROM pieces WHERE course = ? AND (name = ? OR user IN (SELECT value FROM json_each(?)))",
-            [course, NOTES.name, json.dumps(list(users))],
+            "DELETE FROM pieces WHERE course = ? AND user IN (SELECT value FROM json_each(?))",
+            [course, json.dumps(list(users))],
+        )
+        # Notes are free text and may name anyone. Without the two totals, pages count who is left.
+        connection.executemany(
+            "DELETE FROM pieces WHERE course = ? AND name = ?",
+            [(course, table.name) for table in (NOTES, CLASS_ACTIVITY, FLAGGED)],
         )
         for table in catalogue().values():
             if table.people[1:] and table.name in info.columns:

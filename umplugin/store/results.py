@@ -69,12 +69,13 @@ class Snapshot:
             return None
         return self.info.unavailable.get(table.name) or phrase("This analysis has not been run.")
 
-    def rows(self, table: Table, users: Collection[str] | None = None) -> list[Row]:
+    def rows(self, table: Table, users: Collection[str] | None = None, limit: int = -1) -> list[Row]:
+        """Everybody's, or those of `users`; of at most `limit` people."""
         query, values = "SELECT rows FROM pieces WHERE course = ? AND name = ?", [self.info.id, table.name]
         if users is not None:
             query += " AND user IN (SELECT value FROM json_each(?))"
             values.append(json.dumps(list(users)))
-        pieces = self.connection.execute(query + " ORDER BY rowid", values)
+        pieces = self.connection.execute(f"{query} ORDER BY rowid LIMIT {limit:d}", values)
         return rows_of(table, self.info.columns.get(table.name, []), (piece for (piece,) in pieces))
 
 

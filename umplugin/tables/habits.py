@@ -118,3 +118,6 @@ def action_words(action: str) -> Phrase:
     if action in LABELS:
         return phrase(LABELS[action])
     return phrase("using “%(action)s”", action=action.replace("_", " "))
+
+
+FLAGGED = Table("flagged", "attention", ("students",), "How many students have reasons.", exported=False)

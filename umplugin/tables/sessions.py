@@ -31,3 +31,10 @@ RECENT_SESSIONS = Table(
     times=("start",),
     exported=False,
 )
+CLASS_ACTIVITY = Table(
+    "class_activity",
+    "sessions",
+    ("students", "visitors"),
+    "The class's size and `days.weekly_visitors`, so that a large class's portlet reads one row.",
+    exported=False,
+)

@@ -1,6 +1,6 @@
 """The one place that decides who sees and changes what. Pages, charts and downloads all read through it."""
 
-from collections.abc import Callable, Hashable
+from collections.abc import Callable, Collection, Hashable
 from functools import cached_property, lru_cache
 from typing import Any, TypeVar
 
@@ -55,9 +55,17 @@ class Access:
         """The rows that the viewer may see; none where `why` gives a reason."""
         return self.remember(("rows", table.name), lambda: self._rows(table, self._people))
 
+    def about(self, table: Table, users: Collection[str]) -> list[Row]:
+        """As much of `rows` as is about these people, without reading the rest."""
+        return self._rows(table, users) if users else []
+
+    def leading(self, table: Table, people: int) -> list[Row]:
+        """As much of `rows` as is about the first few people, as the analysis listed them."""
+        return self._rows(table, self._people, people)
+
     def own(self, table: Table) -> list[Row]:
         """The rows about the subject."""
-        return self._rows(table, [self.subject])
+        return self.about(table, [self.subject])
 
     def why(self, table: Table) -> Phrase | None:
         """Why the viewer gets no rows of this table, if that is so."""
@@ -205,10 +213,10 @@ class Access:
             memory["members"] = members
         return memory["members"]
 
-    def _rows(self, table: Table, users: frozenset[str] | list[str] | None) -> list[Row]:
+    def _rows(self, table: Table, users: Collection[str] | None, limit: int = -1) -> list[Row]:
         if self.why(table):
             return []
-        rows = self._snapshot.rows(table, users if table.people else None)
+        rows = self._snapshot.rows(table, users if table.people else None, limit)
         if self._people is not None:
             rows = [row for row in rows if all(self._sees(row[column]) for column in table.people)]
         if table.group and not self.whole_class:

@@ -47,7 +47,7 @@ def render_document(language: Language, title: str, body: Markup, course: str = 
 
 def page_title(view: View, page: Page) -> str:
     if view.is_teacher and page.path == STUDENT_PATH:
-        return view.names[view.subject]
+        return view.name_of(view.subject)
     return view.language.gettext(page.title)
 
 
@@ -57,7 +57,7 @@ def nobody_to_show(view: View) -> str:
         if view.is_student(view.subject):
             return ""
         return view.say(phrase("There is nothing about you here yet. This fills after the next update."))
-    if view.students:
+    if view.size:
         return ""
     if view.viewer.groups == frozenset():
         return view.say(

@@ -11,6 +11,7 @@ from umplugin.settings import Settings
 from umplugin.store import Snapshot
 from umplugin.store.typed import TypedStore
 from umplugin.tables.roster import ITEMS, PEOPLE
+from umplugin.tables.sessions import CLASS_ACTIVITY
 from umplugin.views.access import Access
 from umplugin.views.language import language
 from umplugin.views.links import Links
@@ -64,6 +65,15 @@ class View(Access):
         return self.remember(
             "student ids", lambda: [row["user"] for row in self.rows(PEOPLE) if row["role"] == "student"]
         )
+
+    @property
+    def size(self) -> int:
+        """How many students the viewer may see."""
+        stored = self.rows(CLASS_ACTIVITY) if self.whole_class else []
+        return stored[0]["students"] if stored else len(self.students)
+
+    def name_of(self, user: str) -> str:
+        return self.about(PEOPLE, [user])[0]["name"]
 
     @property
     def item_names(self) -> dict[str, str]:

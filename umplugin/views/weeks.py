@@ -4,10 +4,10 @@ from collections import Counter
 from collections.abc import Iterable
 from datetime import date
 
-from umplugin.days import EPOCH, monday_of
+from umplugin.days import EPOCH, monday_of, weekly_visitors
 from umplugin.tables import Row
 from umplugin.tables.collaboration import PERIOD, WEEKLY
-from umplugin.tables.sessions import ACTIVITY
+from umplugin.tables.sessions import ACTIVITY, CLASS_ACTIVITY
 from umplugin.views.view import View
 
 MOST_WEEKS = 52
@@ -18,14 +18,17 @@ def weeks_ago(view: View, day: int) -> int:
     return (view.today - day) // 7
 
 
+def visitors(view: View) -> list[tuple[int, int]]:
+    """`days.weekly_visitors` of the students in view."""
+    if view.whole_class and (stored := view.rows(CLASS_ACTIVITY)):
+        return stored[0]["visitors"]
+    return view.remember("visitors", lambda: weekly_visitors(row["days"] for row in view.rows(ACTIVITY)))
+
+
 def active_students(view: View) -> Counter[int]:
     """How many students were active, by `weeks_ago`."""
-    return view.remember(
-        "active students",
-        lambda: Counter(
-            week for row in view.rows(ACTIVITY) for week in {weeks_ago(view, day) for day in row["days"]}
-        ),
-    )
+    ends = ((divmod(view.today - day, 7), count) for day, count in visitors(view))
+    return Counter({week: count for (week, rest), count in ends if not rest})
 
 
 def recent_series(view: View, by_week: Counter[int]) -> tuple[list[str], list[float]]:

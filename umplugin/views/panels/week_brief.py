@@ -3,9 +3,9 @@
 from typing import Any
 
 from umplugin.phrases import Phrase, counted, phrase
-from umplugin.tables.sessions import ACTIVITY, STUDENTS
+from umplugin.tables.sessions import ACTIVITY
 from umplugin.views.view import View
-from umplugin.views.weeks import active_students
+from umplugin.views.weeks import active_students, visitors
 
 WEEKS = 8
 
@@ -22,10 +22,8 @@ def this_week(view: View) -> Phrase:
     if not active:
         return phrase("No student has visited the course yet. This fills once they do.")
     if not (active[0] or active[1]):
-        last_seen = view.remember(
-            "last seen", lambda: max(row["last_seen"] or 0 for row in view.rows(STUDENTS))
-        )
-        return phrase("No student has come since %(date)s.", date=view.moment(last_seen, clock=False))
+        last_day = visitors(view)[-1][0] - 6
+        return phrase("No student has come since %(date)s.", date=view.language.day(last_day, year=True))
     change = active[0] - active[1]
     if not active[1]:
         trend = phrase("after none last week")
@@ -38,7 +36,7 @@ def this_week(view: View) -> Phrase:
     return counted(
         "This week: %(active)s of %(num)s student active, %(trend)s.",
         "This week: %(active)s of %(num)s students active, %(trend)s.",
-        len(view.students),
+        view.size,
         active=active[0],
         trend=trend,
     )
