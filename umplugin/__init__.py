@@ -5,6 +5,7 @@ from typing import Any
 
 _EXPORTS = {
     "api.collaboration": ("collaboration_model", "network_measures", "student_totals"),
+    "api.sample": ("sample_tables",),
     "api.routes": ("find_patterns", "match_paths", "mine_sequences"),
     "api.differences": ("cluster_students", "code_actions", "find_differences", "find_profiles"),
     "api.habits": ("HabitClassifier", "attention_list", "behaviour_features", "evaluate_behaviours"),
