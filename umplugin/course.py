@@ -12,6 +12,7 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
+from umplugin.keys import natural
 from umplugin.phrases import Phrase
 
 # Each frame's columns, with the value that stands in where a source leaves one out.
@@ -147,7 +148,7 @@ def build_course(
     role = "student" if people.empty else "other"
     people = _extended("people", people, {*_used(user), *posts["user"].unique()}, role=role)
     ids = people["user"].tolist()
-    frames["people"] = people.take(sorted(range(len(ids)), key=lambda row: _natural(ids[row])))
+    frames["people"] = people.take(sorted(range(len(ids)), key=lambda row: natural(ids[row])))
     frames["people"].index = pd.RangeIndex(len(ids))
     items = frames["items"]
     frames["items"] = _extended("items", items, set(_used(item)), open_to="all" if items.empty else "none")
@@ -195,11 +196,7 @@ def _used(values: pd.Categorical) -> list[str]:
 def _extended(name: str, frame: pd.DataFrame, met: set[str], **defaults: str) -> pd.DataFrame:
     """The frame with a row for each id that was met but not listed, and a name on every row."""
     key = next(iter(COLUMNS[name]))
-    if missing := sorted(met - {"", *frame[key].tolist()}, key=_natural):
+    if missing := sorted(met - {"", *frame[key].tolist()}, key=natural):
         added = _complete(name, pd.DataFrame({key: missing, **defaults}))
         frame = pd.concat([frame, added], ignore_index=True)
     return frame.assign(name=frame["name"].where(frame["name"] != "", frame[key]))
-
-
-def _natural(id: str) -> tuple[int, str]:
-    return (len(id) if id.isdecimal() else 1 << 30, id)

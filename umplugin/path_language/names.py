@@ -4,7 +4,8 @@ from collections import defaultdict
 from collections.abc import Sequence
 from difflib import get_close_matches
 
-from umplugin.path_language.tree import Atom, folded
+from umplugin.keys import folded
+from umplugin.path_language.tree import Atom
 from umplugin.phrases import Phrase, phrase
 
 

@@ -1,12 +1,12 @@
 """A path expression as a tree, and as text again."""
 
 import re
-import unicodedata
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from typing import Final, Literal, TypeAlias
 
 from umplugin.errors import InputError
+from umplugin.keys import folded as folded
 from umplugin.phrases import Phrase, phrase, say
 
 # Loosest first.
@@ -107,8 +107,3 @@ def written(node: Node, name: Callable[[Atom], str]) -> str:
         for part in node.parts
     ]
     return f"{parts[0]}+" if node.operator == "+" else f" {node.operator} ".join(parts)
-
-
-def folded(name: str) -> str:
-    """Names are compared whatever their case, spacing or way of writing accents."""
-    return re.sub(r"\s+", " ", unicodedata.normalize("NFKC", name).casefold())
