@@ -8,9 +8,11 @@ _EXPORTS = {
     "api.sample": ("sample_tables",),
     "api.routes": ("find_patterns", "match_paths", "mine_sequences"),
     "api.differences": ("cluster_students", "code_actions", "find_differences", "find_profiles"),
-    "api.habits": ("HabitClassifier", "attention_list", "behaviour_features", "evaluate_behaviours"),
+    "api.habits": (
+        *("HabitClassifier", "attention_list", "behaviour_features", "evaluate_behaviours", "find_rules"),
+    ),
     "api.recommendations": (
-        *("evaluate_recommendations", "fuse_indicators", "infer_expertise", "infer_preferences"),
+        *("evaluate_recommendations", "fuse_indicators", "infer_preferences"),
         *("predict_preferences", "recommend"),
     ),
     "mining.habits.estimators": ("GeneticKMeans", "RuleClassifier"),

@@ -19,7 +19,7 @@ def test_the_planted_number_of_profiles_is_found(planted, students):
     random = np.random.default_rng(planted)
     kinds = np.arange(students) % planted
     rows = random.normal(0, 3, (planted, 8))[kinds] + random.normal(size=(students, 8))
-    found = cluster_students(pd.DataFrame(rows)).students["profile"]
+    found = cluster_students(pd.DataFrame(rows))["profile"]
     assert found.max() == planted
     assert adjusted_rand_score(kinds, found) > 0.95
 
@@ -35,18 +35,22 @@ CLOUDS = {
 @pytest.mark.parametrize("students", [30, 80, 300])
 def test_one_cloud_is_one_profile(cloud, students):
     rows = CLOUDS[cloud](np.random.default_rng(0), (students, 7))
-    assert cluster_students(pd.DataFrame(rows)).students["profile"].max() == 1
+    assert cluster_students(pd.DataFrame(rows))["profile"].max() == 1
 
 
 def test_a_log_without_kinds_of_student_is_one_profile():
-    assert find_profiles(random_log(0)).students["profile"].tolist() == [1] * 60
+    assert find_profiles(random_log(0))["profile"].tolist() == [1] * 60
 
 
 def test_what_sets_profiles_apart_comes_first_and_the_best_graded_is_profile_one():
     grades = pd.DataFrame(
         {"user": range(60), "grade": np.random.default_rng(0).normal([4] * 30 + [8] * 30, 0.8)}
     )
-    students, variables = find_profiles(random_log(0, sessions=(10, 50)), grades[:-3])
+    people = grades[["user"]].assign(role="student")
+    students, variables = (
+        find_profiles(random_log(0, sessions=(10, 50)), people=people, grades=grades[:-3], table=table)
+        for table in ("profiles", "profile_variables")
+    )
     assert students["profile"].tolist() == [2] * 30 + [1] * 30
     assert set(variables["variable"][:2]) == {"grade", "sessions"}
     means = variables.set_index("variable")["means"]["grade"]

@@ -20,7 +20,8 @@ from umplugin import (
 
 @pytest.fixture(scope="module")
 def fitted():
-    return HabitClassifier().fit(*two_kinds())
+    events, grades = two_kinds()
+    return HabitClassifier().fit(events, grades=grades)
 
 
 def test_features_by_hand():
@@ -32,7 +33,7 @@ def test_features_by_hand():
     # Pauses after reading: 9 s and 99 s. The one after replying ends the session, so it is unknown.
     expected = [[0.75, 1.5 * math.log(10), 0.5 * math.log(10), 0.25, np.nan, np.nan]]
     expected += [[1, np.nan, np.nan, 0, np.nan, np.nan]]
-    np.testing.assert_allclose(behaviour_features(events), expected, atol=1e-6)
+    np.testing.assert_allclose(behaviour_features(events).set_index("user"), expected, atol=1e-6)
 
 
 def test_last_years_model_places_a_new_class_on_its_second_day(fitted, tmp_path):
@@ -57,14 +58,14 @@ def test_last_years_model_places_a_new_class_on_its_second_day(fitted, tmp_path)
     st.sampled_from([None, START - 3 * DAY]),
 )
 def test_one_action_at_a_time_ends_in_the_scores_of_the_batch(fitted, steps, start):
-    classifier = HabitClassifier(Settings(behaviours={"min_shared_actions": 0}))
+    classifier = HabitClassifier(settings=Settings(behaviours={"min_shared_actions": 0}))
     classifier.model_ = fitted.model_
     events = pd.DataFrame(steps, columns=["user", "time", "action"]).assign(item="x")
     events["time"] = START + events["time"].cumsum()
-    live = classifier.follow(start)
+    live = classifier.follow(start=start)
     for event in events.itertuples():
         live.update(event.user, event.time, event.action)
-    for row in classifier.predict(events, start).itertuples():
+    for row in classifier.predict(events, start=start).itertuples():
         assert live.classify(row.user) == (row.cluster, {1: row.score_1, 2: row.score_2})
 
 
@@ -113,7 +114,10 @@ def test_misuse_is_explained(fitted, tmp_path):
 
 
 def test_evaluation_of_planted_habits():
-    table = evaluate_behaviours(*two_kinds(), settings=Settings(behaviours={"max_left_out": 0, "folds": 3}))
+    events, grades = two_kinds()
+    table = evaluate_behaviours(
+        events, grades=grades, settings=Settings(behaviours={"max_left_out": 0, "folds": 3})
+    )
     halfway = table[table["percent"] == 50].set_index(["method", "cluster"])
     assert halfway.loc["rules", "accuracy"].tolist() == [1, 1]
     assert halfway.loc["majority class", "accuracy"].tolist() == [1, 0]

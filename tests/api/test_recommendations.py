@@ -22,7 +22,7 @@ def ratings(user=0, item="Proofs", rating=5):
 
 def test_recommend_gives_plain_text_in_any_order_of_rows():
     table = umplugin.recommend(EVENTS.sample(frac=1, random_state=0))
-    assert table[["user", "rank", "item"]].to_numpy().tolist() == [["11", 1, "Proofs"]]
+    assert table[["user", "rank", "item"]].to_numpy().tolist() == [[11, 1, "Proofs"]]
     assert table["reason"][0] == "Many classmates have opened it lately."
 
 
@@ -36,7 +36,9 @@ def test_preferences_and_expertise_take_ratings():
     settings = Settings(
         preferences={"topics": {"Logic": ["*"]}, "levels": {"beginning": ["Intro"], "advanced": ["Proofs"]}}
     )
-    levels = umplugin.infer_expertise(EVENTS, ratings=ratings(), settings=settings)["level"]
+    levels = umplugin.infer_preferences(EVENTS, table="expertise", ratings=ratings(), settings=settings)[
+        "level"
+    ]
     assert levels[:2].tolist() == ["advanced", "beginning"]
 
 
@@ -44,7 +46,7 @@ def test_fusion_skips_empty_cells_and_missing_columns():
     fused = umplugin.fuse_indicators(
         pd.DataFrame({"read_long": [True, False, None], "scrolled": [1, None, None]})
     )
-    assert fused.tolist() == pytest.approx([0.525 / (0.525 + 0.0875), 0.25, 0.5])
+    assert fused["preference"].tolist() == pytest.approx([0.525 / (0.525 + 0.0875), 0.25, 0.5])
 
 
 def test_prediction_fills_the_missing_pairs():

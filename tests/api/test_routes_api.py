@@ -10,8 +10,10 @@ EVENTS = log({"ana": ["a b c"], "ben": ["a x b c"], "cai": ["a", "b"]})
 
 
 def test_support_by_sequence_or_by_owner():
-    assert cells(mine_sequences(CLICKS, 2, "closed", owner="who"), "pattern", "support") == [(("a", "b"), 2)]
-    assert dict(cells(mine_sequences(CLICKS, 2, sequence="who"), "pattern", "support")) == {
+    assert cells(mine_sequences(CLICKS, min_count=2, kind="closed", owner="who"), "pattern", "support") == [
+        (("a", "b"), 2)
+    ]
+    assert dict(cells(mine_sequences(CLICKS, min_count=2, sequence="who"), "pattern", "support")) == {
         ("a",): 2,
         ("b",): 2,
         ("a", "b"): 2,
@@ -19,7 +21,7 @@ def test_support_by_sequence_or_by_owner():
 
 
 def test_an_empty_frame_has_no_patterns():
-    assert mine_sequences(CLICKS.head(0), 1, owner="who").empty
+    assert mine_sequences(CLICKS.head(0), min_count=1, owner="who").empty
 
 
 @pytest.mark.parametrize(
@@ -27,16 +29,16 @@ def test_an_empty_frame_has_no_patterns():
 )
 def test_a_bad_frame_is_explained(frame, cause):
     with pytest.raises(InputError, match=cause):
-        mine_sequences(frame, 1)
+        mine_sequences(frame, min_count=1)
 
 
 def test_patterns_of_a_plain_log():
-    assert cells(find_patterns(EVENTS)["patterns"], "pattern", "students") == [("a → b → c", 2)]
+    assert cells(find_patterns(EVENTS), "pattern", "students") == [("a → b → c", 2)]
 
 
 def test_paths_in_a_plain_log():
-    found = match_paths(EVENTS, {"main": "a ; b ; [z]"})
-    assert cells(found["paths"], "strict_students", "weak_students", "eventual_students") == [(1, 2, 3)]
-    assert "No activity is called “z”" in found["paths"]["problems"][0]
+    found = match_paths(EVENTS, paths={"main": "a ; b ; [z]"})
+    assert cells(found, "strict_students", "weak_students", "eventual_students") == [(1, 2, 3)]
+    assert "No activity is called “z”" in found["problems"][0]
     with pytest.raises(InputError, match=r"path main .* character 4"):
-        match_paths(EVENTS, {"main": "a ;"})
+        match_paths(EVENTS, paths={"main": "a ;"})

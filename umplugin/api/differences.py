@@ -1,43 +1,30 @@
-"""Action coding, student profiles and differential sequence mining on plain data frames.
-
-`events` has the columns user, time, action and item; `grades` has user and grade; `people` has user
-and group. Too little data for a result raises `Unavailable`, with the reason.
-"""
+"""Action coding, student profiles and differential sequence mining."""
 
 from collections.abc import Iterable
-from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
 
-from umplugin.analyses import differences, profiles
 from umplugin.analyses.coding import coded_steps
+from umplugin.analyses.differences import compare_all
 from umplugin.analyses.differences.comparisons import Comparison, Side
+from umplugin.analyses.profiles import profile_students
 from umplugin.analyses.profiles.variables import Variable
 from umplugin.analyses.study import Study
-from umplugin.api.frames import plain, study_of, table_of
+from umplugin.api.frames import Changes, Frame, ids_of, named_table, plain, settings_of, study_of
 from umplugin.errors import InputError
 from umplugin.phrases import phrase
-from umplugin.settings import Settings
-from umplugin.tables import Results
-from umplugin.tables.differences import DIFFERENCES, PROFILE_VARIABLES, PROFILES
+from umplugin.tables.differences import DIFFERENCES
 
 
-class Profiles(NamedTuple):
-    """Each student's profile, numbered from 1, and the variables, the most telling first."""
-
-    students: pd.DataFrame
-    variables: pd.DataFrame
-
-
-def code_actions(events: pd.DataFrame, *, settings: Settings | None = None) -> pd.DataFrame:
+def code_actions(events: pd.DataFrame, *, people: Frame = None, settings: Changes = None) -> pd.DataFrame:
     """The events that are coded, by student and time: user, session, time and code."""
-    study = study_of(settings, events=events)
+    study = study_of(settings, events=events, people=people)
     rows, items, steps = coded_steps(study)
     visits = study.visits
     return pd.DataFrame(
         {
-            "user": study.course.students[visits.student[rows]],
+            "user": study.as_given(study.course.students)[visits.student[rows]],
             "session": visits.session[rows],
             "time": pd.to_datetime(visits.time[rows], unit="s", utc=True).tz_convert(study.course.timezone),
             "code": pd.Categorical.from_codes(items, pd.Index([step.name for step in steps])),
@@ -46,14 +33,22 @@ def code_actions(events: pd.DataFrame, *, settings: Settings | None = None) -> p
 
 
 def find_profiles(
-    events: pd.DataFrame, grades: pd.DataFrame | None = None, *, settings: Settings | None = None
-) -> Profiles:
-    """Profiles by performance and activity, as the Habits page shows them."""
-    return _profiles(profiles.analyse(study_of(settings, events=events, grades=grades)))
+    events: pd.DataFrame,
+    *,
+    people: Frame = None,
+    grades: Frame = None,
+    table: str = "profiles",
+    settings: Changes = None,
+) -> pd.DataFrame:
+    """Each student's profile by performance and activity, numbered from 1; or profile_variables."""
+    return study_of(settings, events=events, people=people, grades=grades).table_of("profiles", table)
 
 
-def cluster_students(variables: pd.DataFrame, *, settings: Settings | None = None) -> Profiles:
-    """Profiles by variables of your own: a row a student, named by `user` or else by the index."""
+def cluster_students(
+    variables: pd.DataFrame, *, table: str = "profiles", settings: Changes = None
+) -> pd.DataFrame:
+    """As `find_profiles`, by variables of your own: a row a student, named by `user` or the index."""
+    wanted = named_table("profiles", table)
     frame = variables.set_index("user") if "user" in variables else variables
     numbers = frame.select_dtypes(["number", "bool"]).astype(float)
     if numbers.shape != frame.shape or np.isinf(numbers).any(axis=None) or "profile" in frame:
@@ -66,19 +61,19 @@ def cluster_students(variables: pd.DataFrame, *, settings: Settings | None = Non
         )
         for name, values in numbers.items()
     ]
-    return _profiles(profiles.profile_students(frame.index, columns, settings or Settings()))
+    return plain(profile_students(frame.index, columns, settings_of(settings)), wanted)
 
 
 def find_differences(
     events: pd.DataFrame,
-    grades: pd.DataFrame | None = None,
     *,
-    people: pd.DataFrame | None = None,
+    people: Frame = None,
+    grades: Frame = None,
     left: Iterable[object] | None = None,
     right: Iterable[object] | None = None,
-    settings: Settings | None = None,
+    settings: Changes = None,
 ) -> pd.DataFrame:
-    """The `differences` table.
+    """The patterns that one set of students uses more than another.
 
     It compares the users in `left` with those in `right` (by default everyone else). With neither,
     it compares the top and bottom thirds by grade, the profiles, and the groups in `people`.
@@ -87,7 +82,7 @@ def find_differences(
     if left is None:
         if right is not None:
             raise InputError("right is given without left. Name the users on the left too.")
-        return table_of(study, DIFFERENCES, "profiles")
+        return study.table_of("differences", "differences", "profiles")
     on_left = _chosen(study, left)
     on_right = ~on_left if right is None else _chosen(study, right)
     if (on_left & on_right).any():
@@ -95,18 +90,13 @@ def find_differences(
             f"{study.course.students[on_left & on_right][0]} is in both left and right. Keep one."
         )
     comparison = Comparison("groups", Side(phrase("left"), on_left), Side(phrase("right"), on_right))
-    return plain(differences.compare_all(study, [comparison]), DIFFERENCES)
+    return plain(compare_all(study, [comparison]), DIFFERENCES)
 
 
 def _chosen(study: Study, users: Iterable[object]) -> np.ndarray:
-    students, wanted = study.course.students, {str(user).strip() for user in users}
+    students, wanted = study.course.students, set(ids_of(users))
     if unknown := wanted - set(students.tolist()):
         raise InputError(
             f"{min(unknown)} is not a student in the frames. Check the id, or list them in people."
         )
     return students.isin(wanted)
-
-
-def _profiles(results: Results) -> Profiles:
-    students, variables = (plain(results, table) for table in (PROFILES, PROFILE_VARIABLES))
-    return Profiles(students, variables.drop(columns=["label", "unit"]))

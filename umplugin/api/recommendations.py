@@ -1,66 +1,46 @@
-"""Preferences, expertise and recommendations on plain data frames.
-
-`events` has the columns user, time, action and item; `people` has user and role; `ratings` has user, item
-and rating (1 to 5). Too little data for a result raises `Unavailable`, with the reason.
-"""
+"""Preferences, expertise and recommendations. `ratings` has user, item and rating (1 to 5)."""
 
 import numpy as np
 import pandas as pd
 
 from umplugin.analyses.recommendations.evaluation import evaluate
-from umplugin.analyses.study import Study
-from umplugin.api.frames import study_of, table_of
+from umplugin.api.frames import Changes, Frame, FrameStudy, frame_of, ids_of, settings_of, study_of
 from umplugin.entries import Entry
 from umplugin.errors import InputError
 from umplugin.mining.fusion import Fusion
 from umplugin.mining.neighbours import nearest, pearson, predict
-from umplugin.settings import Settings
-from umplugin.tables.recommendations import EXPERTISE, INDICATORS, PREFERENCES, RATING, RECOMMENDATIONS
+from umplugin.tables.recommendations import INDICATORS, RATING
 
 
 def recommend(
-    events: pd.DataFrame,
-    people: pd.DataFrame | None = None,
-    ratings: pd.DataFrame | None = None,
-    *,
-    settings: Settings | None = None,
+    events: pd.DataFrame, *, people: Frame = None, ratings: Frame = None, settings: Changes = None
 ) -> pd.DataFrame:
-    """The `recommendations` table. Students listed in `people` who have no events are newcomers."""
-    return table_of(_study(events, people, ratings, settings), RECOMMENDATIONS, "preferences")
+    """What each student might open next. Those listed in `people` who have no events are newcomers."""
+    study = _rated(study_of(settings, events=events, people=people), ratings)
+    return study.table_of("recommendations", "recommendations", "preferences")
 
 
 def evaluate_recommendations(
-    events: pd.DataFrame, people: pd.DataFrame | None = None, *, settings: Settings | None = None
+    events: pd.DataFrame, *, people: Frame = None, settings: Changes = None
 ) -> pd.DataFrame:
     """The hit rate of the ranking and of four baselines, a row for each."""
-    return evaluate(_study(events, people, None, settings))
+    return evaluate(study_of(settings, events=events, people=people))
 
 
 def infer_preferences(
     events: pd.DataFrame,
-    people: pd.DataFrame | None = None,
-    ratings: pd.DataFrame | None = None,
     *,
-    settings: Settings | None = None,
+    people: Frame = None,
+    ratings: Frame = None,
+    table: str = "preferences",
+    settings: Changes = None,
 ) -> pd.DataFrame:
-    """The `preferences` table: a row for each student and each page that they opened."""
-    table = table_of(_study(events, people, ratings, settings), PREFERENCES)
-    return table.astype({"user": "str", "item": "str", "name": "str"})
+    """A row for each student and each page that they opened; or expertise, by `preferences.topics`."""
+    return _rated(study_of(settings, events=events, people=people), ratings).table_of("preferences", table)
 
 
-def infer_expertise(
-    events: pd.DataFrame,
-    people: pd.DataFrame | None = None,
-    ratings: pd.DataFrame | None = None,
-    *,
-    settings: Settings,
-) -> pd.DataFrame:
-    """The `expertise` table, for the topics and levels in `settings.preferences`."""
-    return table_of(_study(events, people, ratings, settings), EXPERTISE).astype({"user": "str"})
-
-
-def fuse_indicators(indicators: pd.DataFrame, *, settings: Settings | None = None) -> "pd.Series[float]":
-    """Each row's preference, from any of the columns read_long, scrolled, saved and discussed.
+def fuse_indicators(indicators: pd.DataFrame, *, settings: Changes = None) -> pd.DataFrame:
+    """The frame with each row's preference, from any of the columns read_long, scrolled, saved and discussed.
 
     An empty cell or a missing column is unobserved.
     """
@@ -71,15 +51,16 @@ def fuse_indicators(indicators: pd.DataFrame, *, settings: Settings | None = Non
         raise InputError(
             f"Indicators are columns named {', '.join(INDICATORS)}. Fill them with 1, 0 or nothing."
         )
-    used = (settings or Settings()).preferences
+    used = settings_of(settings).preferences
     fused = Fusion(used.prior, used.if_liked, used.if_not_liked).preference(
         cells.to_numpy(float, na_value=np.nan)
     )
-    return pd.Series(fused, indicators.index, name="preference")
+    return indicators.assign(preference=fused)
 
 
 def predict_preferences(known: pd.DataFrame, *, neighbours: int = 20, min_common: int = 1) -> pd.DataFrame:
     """From rows of user, item and preference (0 to 1), the same columns for every pair that is missing."""
+    known = frame_of("known", known)
     preference = _numbers(known, "preference")
     if not preference.between(0, 1).all() or neighbours < 1:
         raise InputError("A preference is from 0 to 1, and neighbours at least 1. Check the values.")
@@ -93,24 +74,18 @@ def predict_preferences(known: pd.DataFrame, *, neighbours: int = 20, min_common
     return pd.DataFrame({"user": table.index[user], "item": table.columns[item], "preference": predicted})
 
 
-def _study(
-    events: pd.DataFrame, people: pd.DataFrame | None, ratings: pd.DataFrame | None, settings: Settings | None
-) -> Study:
-    study = study_of(settings, events=events, people=people)
-    course = study.course
-    if ratings is not None:
-        values = _numbers(ratings, "rating")
-        if not values.between(1, 5).all():
-            raise InputError("A rating is a number from 1 to 5. Correct the others, or drop their rows.")
-        users, items = (_ids(ratings[column]) for column in ("user", "item"))
-        if unknown := (set(users) - set(course.people["user"])) | (set(items) - set(course.items["item"])):
-            raise InputError(f"The ratings name {min(unknown)}, which the events do not. Check the id.")
-        study.entries = [Entry(course.id, RATING, *row) for row in zip(users, items, values, strict=True)]
+def _rated(study: FrameStudy, ratings: Frame) -> FrameStudy:
+    if ratings is None:
+        return study
+    course, ratings = study.course, frame_of("ratings", ratings)
+    values = _numbers(ratings, "rating")
+    if not values.between(1, 5).all():
+        raise InputError("A rating is a number from 1 to 5. Correct the others, or drop their rows.")
+    users, items = ids_of(ratings["user"]), ids_of(ratings["item"])
+    if unknown := (set(users) - set(course.people["user"])) | (set(items) - set(course.items["item"])):
+        raise InputError(f"The ratings name {min(unknown)}, which the events do not. Check the id.")
+    study.entries = [Entry(course.id, RATING, *row) for row in zip(users, items, values, strict=True)]
     return study
-
-
-def _ids(column: pd.Series) -> list[str]:
-    return column.convert_dtypes().astype(str).str.strip().tolist()
 
 
 def _numbers(frame: pd.DataFrame, column: str) -> "pd.Series[float]":

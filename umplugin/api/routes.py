@@ -5,23 +5,18 @@ from collections.abc import Mapping
 import numpy as np
 import pandas as pd
 
-from umplugin.analyses import run_analysis
-from umplugin.analyses.study import Study
-from umplugin.api.frames import plain, study_of
+from umplugin.api.frames import Changes, Frame, frame_of, settings_of, study_of
 from umplugin.errors import InputError
 from umplugin.mining.sequences import Kind, Sequences, mine
 from umplugin.mining.sequences.miner import DEFAULT_BUDGET
 from umplugin.path_language.check import check
-from umplugin.settings import Settings
-from umplugin.tables import Table
-from umplugin.tables.routes import PATHS, PATTERNS
 
 
 def mine_sequences(
     events: pd.DataFrame,
+    *,
     min_count: int,
     kind: Kind = "frequent",
-    *,
     sequence: str = "sequence",
     item: str = "item",
     owner: str | None = None,
@@ -34,6 +29,7 @@ def mine_sequences(
     Each row is an event, and a sequence's rows are taken in the frame's order. `sequence`, `item` and
     `owner` name columns. With an owner, support counts owners, who may each number their sequences anew.
     """
+    events = frame_of("events", events)
     keys = [sequence] if owner in (None, sequence) else [str(owner), sequence]
     for column in (*keys, item):
         if column not in events:
@@ -55,34 +51,27 @@ def mine_sequences(
 
 
 def find_patterns(
-    events: pd.DataFrame, people: pd.DataFrame | None = None, *, settings: Settings | None = None
-) -> dict[str, pd.DataFrame]:
-    """The tables patterns, pattern_limits, route_students, transitions and material, from a plain log."""
-    return _tables(PATTERNS, study_of(settings, events=events, people=people))
+    events: pd.DataFrame, *, people: Frame = None, table: str = "patterns", settings: Changes = None
+) -> pd.DataFrame:
+    """The maximal patterns of the log's sessions; or pattern_limits, transitions or material."""
+    return study_of(settings, events=events, people=people).table_of("patterns", table)
 
 
 def match_paths(
     events: pd.DataFrame,
-    paths: Mapping[str, str],
-    people: pd.DataFrame | None = None,
     *,
-    settings: Settings | None = None,
-) -> dict[str, pd.DataFrame]:
-    """The tables paths, funnels, path_students, unexplained and stray_route_students.
+    paths: Mapping[str, str],
+    people: Frame = None,
+    table: str = "paths",
+    settings: Changes = None,
+) -> pd.DataFrame:
+    """How many students follow each path; or funnels, path_students or unexplained.
 
     `paths` maps names to expressions. The column `problems` names any of their atoms that fit no item.
     """
+    if not isinstance(paths, Mapping):
+        raise InputError("""paths maps names to expressions. Write it as {"main": "Notes ; Quiz"}.""")
     for name, expression in paths.items():
         check(name, expression)
-    settings = (settings or Settings()).model_copy(update={"paths": dict(paths)})
-    return _tables(PATHS, study_of(settings, events=events, people=people))
-
-
-def _tables(main: Table, study: Study) -> dict[str, pd.DataFrame]:
-    """The main table, which must be available, and the others of its analysis that are."""
-    results = run_analysis(main.analysis, study)
-    return {
-        table.name: plain(results, table)
-        for table, found in results.items()
-        if table is main or (table.exported and isinstance(found, pd.DataFrame))
-    }
+    settings = settings_of(settings).model_copy(update={"paths": dict(paths)})
+    return study_of(settings, events=events, people=people).table_of("paths", table)

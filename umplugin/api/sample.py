@@ -2,12 +2,16 @@
 
 import pandas as pd
 
+from umplugin.course import Course
 from umplugin.demo.courses import simulated_course
 
 
 def sample_tables(students: int = 60, seed: int = 0) -> tuple[pd.DataFrame, ...]:
     """The plain tables events, posts, people and grades of a simulated course. Its people are invented."""
-    course = simulated_course(students, seed=seed)
+    return plain_tables(simulated_course(students, seed=seed))
+
+
+def plain_tables(course: Course) -> tuple[pd.DataFrame, ...]:
     events = course.events[~course.events["echo"]]
     names = course.items["name"].where(course.items["kind"] != "course", "Course: " + course.name)
     events = events.assign(
