@@ -1,13 +1,16 @@
 """umplugin person"""
 
 import json
+from typing import TYPE_CHECKING
 
 import click
 
 from umplugin.cli.options import course_option, with_settings
 from umplugin.errors import InputError
-from umplugin.settings import Settings
-from umplugin.store import Store
+
+if TYPE_CHECKING:
+    from umplugin.settings import Settings
+    from umplugin.store import Store
 
 NOTHING = "The store holds nothing about {user}{where}. USER is the id in the tables' user column."
 
@@ -21,9 +24,10 @@ def command() -> None:
 @click.argument("user")
 @course_option
 @with_settings()
-def export(settings: Settings, user: str, course: str | None) -> None:
+def export(settings: "Settings", user: str, course: str | None) -> None:
     """Write all that is held about USER to standard output, as JSON."""
     from umplugin.privacy.holdings import held_about
+    from umplugin.store import Store
 
     store, user = Store(settings.store), _user(user)
     held = {id: held_about(store, user, id) for id in _courses(store, user, course)}
@@ -34,9 +38,10 @@ def export(settings: Settings, user: str, course: str | None) -> None:
 @click.argument("user")
 @course_option
 @with_settings()
-def erase(settings: Settings, user: str, course: str | None) -> None:
+def erase(settings: "Settings", user: str, course: str | None) -> None:
     """Erase USER from one course or all. Only what they do from now on will be imported again."""
     from umplugin.privacy import erase as erasing
+    from umplugin.store import Store
 
     store, user = Store(settings.store), _user(user)
     courses = _courses(store, user, course)
@@ -56,7 +61,7 @@ def _user(typed: str) -> str:
     return typed.strip()
 
 
-def _courses(store: Store, user: str, course: str | None) -> list[str]:
+def _courses(store: "Store", user: str, course: str | None) -> list[str]:
     from umplugin.privacy.holdings import courses_holding, people_held
 
     if course is not None and not (course and people_held(store, course)):

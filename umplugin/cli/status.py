@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from umplugin.cli.options import course_option, with_settings
+from umplugin.keys import natural
 
 if TYPE_CHECKING:
     from umplugin.settings import Settings
@@ -51,9 +52,7 @@ def _courses(store: "Store", stale_hours: float) -> dict[str, dict[str, Any]]:
     results, rows = store.results, {}
     # None where the courses come from files, which no run is expected to renew.
     chosen = results.fact(CHOSEN_COURSES)
-    for id in sorted(
-        {*results.progress(), *results.course_ids(), *(chosen or ())}, key=lambda id: (len(id), id)
-    ):
+    for id in sorted({*results.progress(), *results.course_ids(), *(chosen or ())}, key=natural):
         progress, info = results.progress_of(id), results.info(id)
         states = {
             "unchosen": chosen is not None and id not in chosen and not progress.error,

@@ -1,39 +1,37 @@
 """umplugin evaluate attention"""
 
+from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
 import click
 
+from umplugin.cli.evaluate.report import format_option, report
 from umplugin.cli.options import course_option, with_settings
 
 if TYPE_CHECKING:
+    import pandas as pd
+
     from umplugin.settings import Settings
 
 
 @click.command("attention")
 @course_option
-@click.option("--format", type=click.Choice(["table", "csv", "json"]), default="table")
+@format_option
 @with_settings()
 def command(settings: "Settings", course: str | None, format: str) -> None:
     """How well the attention list foresees low grades, beside click count and days since the last visit."""
-    from umplugin.analyses.attention_evaluation import LIST, evaluate_attention
-    from umplugin.phrases import Unavailable
-    from umplugin.pipeline.stored import stored_study
+    from umplugin.analyses.attention_evaluation import evaluate_attention
 
-    try:
-        table = evaluate_attention(stored_study(settings, course))
-    except Unavailable as reason:
-        click.echo(f"The attention list cannot be evaluated. {reason}", err=format != "table")
-        return
-    if format != "table":
-        click.echo(table.to_csv(index=False) if format == "csv" else table.to_json(orient="records"))
-        return
+    report(settings, course, format, evaluate_attention, _lines)
+
+
+def _lines(table: "pd.DataFrame") -> Iterator[str]:
+    from umplugin.analyses.attention_evaluation import LIST
+
     rows = table.to_dict("records")
-    click.echo(
-        "AUC for ending in the lowest third of grades ({lowest_third} of {students})\n".format_map(rows[0])
-    )
-    click.echo(f"{'course':<8}{'method':<24}{'AUC (95% interval)':<25}the list's lead (95% interval)")
+    yield "AUC for ending in the lowest third of grades ({lowest_third} of {students})\n".format_map(rows[0])
+    yield f"{'course':<8}{'method':<24}{'AUC (95% interval)':<25}the list's lead (95% interval)"
     for row in rows:
         lead = "   {lead:+.3f} ({lead_low:+.3f} to {lead_high:+.3f})" if row["method"] != LIST else ""
         line = "{percent:>3}%    {method:<24}{auc:.3f} ({auc_low:.3f} to {auc_high:.3f})" + lead
-        click.echo(line.format_map(row))
+        yield line.format_map(row)

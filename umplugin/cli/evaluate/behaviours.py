@@ -6,6 +6,7 @@ from typing import IO, TYPE_CHECKING, Any
 
 import click
 
+from umplugin.cli.evaluate.report import format_option, report
 from umplugin.cli.options import course_option, with_settings
 
 if TYPE_CHECKING:
@@ -18,27 +19,17 @@ BARS = " ▁▂▃▄▅▆▇█"
 
 @click.command("behaviours")
 @course_option
-@click.option("--format", type=click.Choice(["table", "csv", "json"]), default="table")
+@format_option
 @click.option("--chart", type=click.File("w", "utf-8"), help="Draw accuracy over time in this SVG file.")
 @with_settings()
 def command(settings: "Settings", course: str | None, format: str, chart: IO[str] | None) -> None:
     """How early left-out students are placed in their cluster, beside the baselines."""
     from umplugin.analyses.behaviours.evaluation import evaluate_study
-    from umplugin.phrases import Unavailable
-    from umplugin.pipeline.stored import stored_study
     from umplugin.views.accuracy_chart import accuracy_chart
 
-    try:
-        table = evaluate_study(stored_study(settings, course), _with_progress)
-    except Unavailable as reason:
-        click.echo(f"There are no clusters to evaluate. {reason}", err=format != "table")
-        return
-    means = table.groupby(["method", "percent"], sort=False)["accuracy"].mean().unstack(sort=False)
-    if format == "table":
-        click.echo("\n".join(_lines(table)))
-    else:
-        click.echo(table.to_csv(index=False) if format == "csv" else table.to_json(orient="records"))
-    if chart:
+    table = report(settings, course, format, lambda study: evaluate_study(study, _with_progress), _lines)
+    if chart and table is not None:
+        means = table.groupby(["method", "percent"], sort=False)["accuracy"].mean().unstack(sort=False)
         own = table[table["method"] == "rules"].groupby("cluster")["accuracy"]
         by_cluster = {f"cluster {cluster}": values.tolist() for cluster, values in own}
         chart.write(accuracy_chart(means.columns.tolist(), means.T.to_dict("list"), by_cluster))
