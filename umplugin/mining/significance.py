@@ -1,10 +1,11 @@
-"""Tests of many differences at once, on arrays."""
+"""Significance tests. scipy.stats has them too, but takes longer to import than a course to analyse."""
 
 import numpy as np
 from numpy.typing import NDArray
 from scipy.special import fdtrc, stdtr
 
-Floats = NDArray[np.float64]
+from umplugin.mining.arrays import Floats
+
 Summary = tuple[Floats, Floats, Floats]
 """Means, sample variances and numbers of observations."""
 
@@ -21,6 +22,22 @@ def welch(left: Summary, right: Summary) -> tuple[Floats, Floats]:
     equal = np.abs(left_mean - right_mean) <= 1e-12 * np.abs(left_mean)
     t[equal | (np.minimum(left_size, right_size) < 2)] = 0
     return t, 2 * stdtr(np.where(freedom > 0, freedom, 1), -np.abs(t))
+
+
+def welch_anova(groups: list[Floats]) -> float:
+    """The p of Welch's ANOVA of one variable, whose groups may differ in spread."""
+    everyone = np.concatenate(groups)
+    if np.ptp(everyone) == 0:
+        return 1.0
+    k, sizes = len(groups), np.array([len(group) for group in groups])
+    means = np.array([group.mean() for group in groups])
+    # A group in which all got the same grade would weigh infinitely; it gets the pooled variance.
+    variances = np.array([group.var(ddof=1) if np.ptp(group) else 0.0 for group in groups])
+    pooled = max(np.average(variances, weights=sizes - 1), everyone.var() * 1e-12)
+    weights = sizes / np.where(variances > 0, variances, pooled)
+    between = weights @ (means - np.average(means, weights=weights)) ** 2 / (k - 1)
+    unevenness = ((1 - weights / weights.sum()) ** 2 / (sizes - 1)).sum() / (k**2 - 1)
+    return float(fdtrc(k - 1, 1 / (3 * unevenness), between / (1 + 2 * (k - 2) * unevenness)))
 
 
 def false_discovery_rates(p: Floats) -> Floats:

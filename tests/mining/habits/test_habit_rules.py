@@ -8,7 +8,8 @@ from scipy import stats
 from umplugin import RuleClassifier
 from umplugin.mining.habits.discretise import bin_tests, shortest_edge
 from umplugin.mining.habits.hotspot import Growth, grow_tree, pack
-from umplugin.mining.habits.outcome import link_outcome, welch_p
+from umplugin.mining.habits.outcome import link_outcome
+from umplugin.mining.significance import welch_anova
 from umplugin.mining.habits.rules import Condition, Rule, Scorer
 
 seeds = st.integers(0, 10_000)
@@ -102,7 +103,7 @@ def test_welch_against_scipy(seed, count):
     random = np.random.default_rng(seed)
     groups = [random.normal(random.random(), 1 + group, 5 + 3 * group) for group in range(count)]
     peer = stats.ttest_ind if count == 2 else stats.f_oneway
-    assert welch_p(groups) == pytest.approx(peer(*groups, equal_var=False).pvalue)
+    assert welch_anova(groups) == pytest.approx(peer(*groups, equal_var=False).pvalue)
 
 
 @pytest.mark.parametrize(

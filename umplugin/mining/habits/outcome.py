@@ -4,9 +4,9 @@ from dataclasses import dataclass
 from typing import Literal
 
 import numpy as np
-from scipy.special import fdtrc
 
-from umplugin.mining.habits.lloyd import Floats, Ints
+from umplugin.mining.arrays import Floats, Ints
+from umplugin.mining.significance import welch_anova
 
 Standing = Literal["higher", "lower", ""]
 
@@ -39,29 +39,13 @@ def link_outcome(labels: Ints, outcomes: Floats, alpha: float, min_known: int) -
     contrasts = [Contrast()] * len(groups)
     if len(tested) < 2:
         return Link(np.nan, tuple(contrasts))
-    overall = welch_p(list(tested.values()))
+    overall = welch_anova(list(tested.values()))
     for cluster, inside in tested.items():
         outside = np.concatenate([group for other, group in enumerate(groups) if other != cluster])
-        p = min(1.0, welch_p([inside, outside]) * (len(tested) if len(tested) > 2 else 1))
+        p = min(1.0, welch_anova([inside, outside]) * (len(tested) if len(tested) > 2 else 1))
         side: Standing = "higher" if inside.mean() > outside.mean() else "lower"
         contrasts[cluster] = Contrast(p, _cohen_d(inside, outside), side if max(p, overall) < alpha else "")
     return Link(overall, tuple(contrasts))
-
-
-def welch_p(groups: list[Floats]) -> float:
-    """Welch's ANOVA, which for two groups is his t-test. Small clusters often spread more widely."""
-    everyone = np.concatenate(groups)
-    if np.ptp(everyone) == 0:
-        return 1.0
-    k, sizes = len(groups), np.array([len(group) for group in groups])
-    means = np.array([group.mean() for group in groups])
-    # A group in which all got the same grade would weigh infinitely; it gets the pooled variance.
-    variances = np.array([group.var(ddof=1) if np.ptp(group) else 0.0 for group in groups])
-    pooled = max(np.average(variances, weights=sizes - 1), everyone.var() * 1e-12)
-    weights = sizes / np.where(variances > 0, variances, pooled)
-    between = weights @ (means - np.average(means, weights=weights)) ** 2 / (k - 1)
-    unevenness = ((1 - weights / weights.sum()) ** 2 / (sizes - 1)).sum() / (k**2 - 1)
-    return float(fdtrc(k - 1, 1 / (3 * unevenness), between / (1 + 2 * (k - 2) * unevenness)))
 
 
 def _cohen_d(inside: Floats, outside: Floats) -> float:
