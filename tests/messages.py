@@ -1,24 +1,40 @@
 """Brings the translation catalogues up to date with the code and templates: `make messages`."""
 
+import ast
 from pathlib import Path
 
 from babel.messages import Catalog
-from babel.messages.extract import DEFAULT_KEYWORDS, extract_from_dir
+from babel.messages.extract import extract_from_dir
 from babel.messages.pofile import read_po, write_po
 
 ROOT = Path(__file__).parents[1]
 CATALOGUES = sorted((ROOT / "templates" / "locale").glob("*.po"))
-KEYWORDS = DEFAULT_KEYWORDS | {"phrase": None, "counted": (1, 2)}
+# Each marking function, with the number of texts that it takes.
+MARKERS = {"N_": 1, "gettext": 1, "phrase": 1, "counted": 2}
 JINJA = {"trimmed": "true", "newstyle_gettext": "true", "silent": "false"}
+
+
+def python_messages(source):
+    """From the syntax tree, since Babel's token scanner loses some calls."""
+    for call in ast.walk(ast.parse(source)):
+        name = isinstance(call, ast.Call) and ast.unparse(call.func).rpartition(".")[2]
+        texts = call.args[: MARKERS[name]] if name in MARKERS else []
+        if texts and all(isinstance(text, ast.Constant) for text in texts):
+            yield texts[0].value if len(texts) == 1 else tuple(text.value for text in texts)
+        # A variable holds a text that was marked elsewhere; anything else could never be looked up.
+        elif not all(isinstance(text, ast.Name | ast.Subscript | ast.Attribute) for text in texts):
+            raise ValueError(f"Give this a literal text, or one marked with N_: {ast.unparse(call)}")
 
 
 def used_messages():
     catalog = Catalog()
-    for folder, pattern, method in (("umplugin", "**.py", "python"), ("templates", "**.html", "jinja2")):
-        for _, _, message, _, _ in extract_from_dir(
-            ROOT / folder, [(pattern, method)], {pattern: JINJA}, KEYWORDS
-        ):
+    for file in sorted((ROOT / "umplugin").rglob("*.py")):
+        for message in python_messages(file.read_text("utf-8")):
             catalog.add(message)
+    for _, _, message, _, _ in extract_from_dir(
+        ROOT / "templates", [("**.html", "jinja2")], {"**.html": JINJA}
+    ):
+        catalog.add(message)
     return catalog
 
 

@@ -4,6 +4,8 @@ from collections.abc import Callable
 from gettext import NullTranslations
 from typing import Any, NotRequired, TypedDict
 
+from umplugin.days import date_of
+
 ENGLISH = NullTranslations()
 
 
@@ -28,6 +30,11 @@ def counted(singular: str, plural: str, num: int, /, **values: Any) -> Phrase:
     return {"text": singular, "plural": plural, "values": {"num": int(num), **values}}
 
 
+def dated(day: int) -> dict[str, int]:
+    """A day as a phrase's value: pages show it as a local date, and exports in ISO 8601."""
+    return {"day": int(day)}
+
+
 def is_phrase(cell: Any) -> bool:
     """Whether a table's cell is a phrase or a list of them."""
     first = cell[0] if isinstance(cell, list) and cell else cell
@@ -40,6 +47,8 @@ def say(said: Any, translations: NullTranslations = ENGLISH, scalar: Callable[[A
         return "; ".join(say(part, translations, scalar) for part in said)
     if not isinstance(said, dict):
         return scalar(said)
+    if "day" in said:
+        return scalar(date_of(said["day"]))
     if "plural" in said:
         text = translations.ngettext(said["text"], said["plural"], said["values"]["num"])
     else:

@@ -53,3 +53,19 @@ def test_recent_sessions_name_what_was_opened():
     assert results[RECENT_SESSIONS][["minutes", "items"]].to_numpy().tolist() == [[0, []], [3, ["X", "Y"]]]
     # Saturday at 22:00, and Sunday in its first hour.
     assert results[ACTIVITY]["hours"][0] == [5 * 24 + 22, 6 * 24]
+
+
+def test_the_rows_that_moodle_adds_to_one_click_on_an_assignment_are_echoes():
+    view, submit = "view_assignment", "submit"
+    rows = [(0, view, "a"), (1, view, "a"), (2, view, "b"), (50, view, "a")]
+    rows += [(90, view, "a"), (90, submit, "a"), (90, view, "a"), (91, view, "a")]
+    events = pd.DataFrame(rows, columns=["time", "action", "item"]).assign(user="ana")
+    study = Study(build_course(events=events.assign(time=events["time"] + START)))
+    kept = zip(study.visits.time - START, study.visits.action, strict=True)
+    assert [(time, study.actions[action]) for time, action in kept] == [
+        (0, view),
+        (2, view),
+        (50, view),
+        (90, submit),
+    ]
+    assert run_analysis("sessions", study)[STUDENTS]["events"].tolist() == [8]

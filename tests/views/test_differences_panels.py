@@ -92,8 +92,8 @@ def test_comparisons_need_the_whole_class_and_the_right_to_see_grades(site):
         assert "<svg" not in html
     html = site.panel("profiles", tutor)
     assert set(re.findall(r'href="students/(\d+)"', html)) == set(own)
-    assert "Against the class" in site.panel("profiles")
-    assert "Against the class" not in html
+    assert "Compared with the others" in site.panel("profiles")
+    assert "Compared with the others" not in html
 
 
 def test_labels_lead_to_a_metric_that_can_be_adopted_and_dropped(site):

@@ -83,9 +83,9 @@ def test_a_teacher_without_grades_learns_no_grouping_by_grade(site):
 
 def test_a_student_gets_one_tip_their_own_numbers_and_no_verdict(site):
     user = lower_student(site)
-    assert text_of(panel(site, "portlet", "hint", "student", sub=user)).count("Try ") == 1
     assert panel(site, "portlet", "hint", "student") == ""
     own = text_of(panel(site, f"students/{user}", "own_habits", "student", sub=user))
+    assert own.count("Try ") == 1
     features = exported(site, "features").set_index("user").loc[user]
     assert f"Reading material {round(features['read_frequency'] * features['actions'])} " in own
     assert "This is wrong" in own
@@ -93,6 +93,19 @@ def test_a_student_gets_one_tip_their_own_numbers_and_no_verdict(site):
     assert not re.search(
         r"lower results|\"lower\"|Way of working|may need|\"rank\": \d+,\s+\"reasons", everything
     )
+
+
+def test_a_block_has_one_thing_to_try_and_a_low_level_comes_first(own_site):
+    user = lower_student(own_site)
+
+    def tips():
+        text = text_of(get(own_site, "portlet", "student", sub=user))
+        return "Low" in text, "One thing to try" in text, "A study tip" in text
+
+    assert tips() == (True, True, False)
+    team = exported(own_site, "people").set_index("user").at[user, "team"]
+    assert post(own_site, "options", {f"arm.{int(team)}": "process"}) == 303
+    assert tips() == (False, False, True)
 
 
 def test_a_contacted_student_leaves_the_portlet_until_the_mark_is_undone(own_site):

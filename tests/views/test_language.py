@@ -4,8 +4,9 @@ from datetime import UTC, datetime
 
 import pytest
 
-from tests.messages import CATALOGUES, read, used_messages
+from tests.messages import CATALOGUES, python_messages, read, used_messages
 from tests.served import text_of
+from umplugin.phrases import dated, phrase, say
 from umplugin.settings import Settings
 from umplugin.views.language import language
 from umplugin.views.links import Links
@@ -70,6 +71,20 @@ def test_every_message_is_translated_with_its_placeholders(file, messages):
             faulty.append(message.id)
     assert messages
     assert not faulty, "Run `python -m tests.messages`, then translate these."
+
+
+def test_extraction_finds_nested_phrases_and_refuses_built_ones():
+    source = 'def f():\n "Doc."\n raise E(phrase("a " "b", x=counted("c", "d", len(y)), z=phrase(TEXTS[0])))'
+    assert list(python_messages(source)) == ["a b", ("c", "d")]
+    with pytest.raises(ValueError, match="literal"):
+        list(python_messages('phrase(f"{x} left")'))
+
+
+def test_a_day_in_a_phrase_is_local_on_a_page_and_iso_in_an_export():
+    absence = phrase("no visit since %(date)s", date=dated(33))
+    assert say(absence) == "no visit since 1970-02-03"
+    assert language("en").say(absence) == "no visit since 3 Feb 1970"
+    assert language("es").say(absence).endswith(" 3 feb 1970")
 
 
 @spanish

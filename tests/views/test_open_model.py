@@ -11,6 +11,7 @@ from umplugin.tables.roster import MEMBERS
 from umplugin.views.access import Forbidden
 from umplugin.views.forms import Rejected, all_forms
 from umplugin.views.links import Links
+from umplugin.views.listing import listing
 from umplugin.views.pages import STUDENT_PATH, find_page
 from umplugin.views.render import render_page
 from umplugin.views.view import View
@@ -76,6 +77,22 @@ def test_a_level_needs_half_the_class_or_the_teachers_word(course):
         assert (own["level"], own["grade"], view.rows(COLLABORATION)) == (None, None, [])
     course.post(TEACHER, "options", {"show_levels": "1"})
     assert "Your level so far" in course.read(course.student, "portlet")
+
+
+@pytest.mark.parametrize(("started", "explained"), [(0, True), (1, False)])
+def test_a_student_who_only_replies_learns_what_holds_the_level_down(course, started, explained):
+    with course.view(TEACHER) as view:
+        info, rows = view.course, pd.DataFrame(view.rows(ASSESSMENT))
+    changed = rows.assign(level="low", n_msg=7, n_thrd=started, weakest="n_reply_msg")
+    course.store.results.write(info, encode({ASSESSMENT: changed}), keep_others=True)
+    block = course.read(course.student, "portlet")
+    assert ("have not started one" in block, "Start a discussion" in block) == (explained, explained)
+
+
+def test_names_with_numbers_sort_as_people_count(course):
+    rows = [{"name": name} for name in ("s10", "S2", "é1", "f")]
+    with course.view(TEACHER) as view:
+        assert [row["name"] for row in listing(view, "x", rows, ["name"]).rows] == ["é1", "f", "S2", "s10"]
 
 
 def test_teammates_levels_are_hidden_until_the_teacher_allows_them(course):

@@ -64,18 +64,18 @@ def site(tmp_path):
 
 def test_the_whole_class(site):
     text = text_of(site.page())
-    assert "4 start; 2 finish in one session, 3 in the end" in text
+    assert "4 started; 2 finished in one visit, 3 in the end" in text
     assert "1 student got as far as “Notes” and has not gone on to “Book”" in text
     assert "1 went to “Quiz”" in text
     assert "2 students have gone straight from “Notes” to “Quiz”" in text
-    assert "Unloved 0 of 5" in text
+    assert "Unloved Opened by 0 of 5" in text
 
 
 def test_a_tutor_gets_only_their_own_students_figures(site):
     html = site.page(TUTOR)
     text = text_of(html)
-    assert "2 start; 0 finish in one session, 1 in the end" in text
-    assert "Unloved 0 of 2" in text and "Extra 0 of 1" in text
+    assert "2 started; 0 finished in one visit, 1 in the end" in text
+    assert "Unloved Opened by 0 of 2" in text and "Extra Opened by 0 of 1" in text
     assert "of 5" not in text and "Minimum support" not in text and 'action="path"' not in html
     with pytest.raises(Forbidden):
         site.page(TUTOR, name="Mine", expression="Notes")
@@ -85,7 +85,7 @@ def test_a_path_is_added_counted_changed_and_removed(site):
     assert "figures come with the next update" in site.page(name="Short", step1="Notes", step2=" Quiz")
     assert site.saved() == {"Short": "Notes ; Quiz"}
     site.run()
-    assert "Short 4 start; 3 finish" in text_of(site.page())
+    assert "Short 4 started; 3 finished" in text_of(site.page())
     changed = site.page(original="Short", name="Long", expression="Notes | Book", step1="Quiz")
     assert site.saved() == {"Long": "(Notes | Book) ; Quiz"}
     assert "3 finish" not in text_of(changed)

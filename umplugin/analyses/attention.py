@@ -8,7 +8,7 @@ import pandas as pd
 
 from umplugin.analyses.study import Clock
 from umplugin.days import date_of, day_of
-from umplugin.phrases import Phrase, Unavailable, counted, phrase
+from umplugin.phrases import Phrase, Unavailable, counted, dated, phrase
 from umplugin.tables import Results, Row
 from umplugin.tables.habits import ATTENTION, CLASS_PACE, FLAGGED, STANDING
 
@@ -49,7 +49,7 @@ def _reasons(row: Row, clock: Clock, today: int | None) -> list[Phrase]:
     if row["quiet"]:
         last = day_of(row["last_seen"], clock.timezone)
         if today is None:
-            reasons.append(phrase("no visit since %(date)s", date=date_of(last).isoformat()))
+            reasons.append(phrase("no visit since %(date)s", date=dated(last)))
         else:
             reasons.append(counted("no visit for %(num)s day", "no visit for %(num)s days", today - last))
         if pd.notna(gap := row["usual_gap"]):

@@ -47,7 +47,7 @@ def evaluate_attention(study: Study, percents: Sequence[int] = PERCENTS) -> pd.D
     course, grades = study.course, study.outcome(undated=True)
     graded = ~np.isnan(grades) & ~course.people["suspended"].to_numpy()[course.is_student]
     low = _lowest_third(grades[graded])
-    first, last = np.quantile(study.all_visits.time, [0.01, 0.99])
+    first, last = study.all_visits.span
     rows = []
     for percent in percents:
         cut = int(first + (last - first) * percent / 100)

@@ -15,7 +15,7 @@ from umplugin.tables.collaboration import NETWORK, POSITIONS, REPLIES
 def analyse(study: Study) -> Results:
     course, forum = study.course, forum_of(study)
     if not len(forum.author):
-        raise Unavailable(phrase("Nobody has posted in a forum yet. This fills with the first post."))
+        raise Unavailable(phrase("No student has posted in a forum yet. This fills with the first post."))
     if not course.replies_known:
         raise Unavailable(NO_REPLIES)
     # Every student belongs; anyone else only by posting, so that idle managers do not thin the network.

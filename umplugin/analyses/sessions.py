@@ -7,10 +7,9 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from umplugin.analyses.study import Study
+from umplugin.analyses.study import NO_LOG, Study
 from umplugin.analyses.visits import local_seconds
 from umplugin.days import DAY, weekday_of, weekly_visitors
-from umplugin.phrases import phrase
 from umplugin.tables import Results
 from umplugin.tables.sessions import ACTIVITY, CLASS_ACTIVITY, RECENT_SESSIONS, STUDENTS
 
@@ -23,14 +22,13 @@ def analyse(study: Study) -> Results:
     users, count = course.students.array, len(course.students)
     names = course.people["name"].array[course.is_student]
     if not course.has_log:
-        reason = phrase("This needs the course's log. Add the Logs download to the files.")
         unknown = pd.DataFrame({"user": users, "name": names}).reindex(columns=STUDENTS.columns)
-        return {STUDENTS: unknown} | dict.fromkeys((ACTIVITY, CLASS_ACTIVITY, RECENT_SESSIONS), reason)
+        return {STUDENTS: unknown} | dict.fromkeys((ACTIVITY, CLASS_ACTIVITY, RECENT_SESSIONS), NO_LOG)
 
     local = local_seconds(visits.time, course.timezone)
     day = local // DAY
     minutes = np.nan_to_num(visits.duration) / 60
-    begins = _run_starts(visits.session)
+    begins = np.flatnonzero(visits.opens)
     # A clock that goes back at midnight can revisit a day, so days are counted as a set.
     lowest, span = (day.min(), np.ptp(day) + 1) if len(day) else (0, 1)
     active, of_event = np.unique(visits.student * span + day - lowest, return_inverse=True)
@@ -61,10 +59,6 @@ def analyse(study: Study) -> Results:
         ),
         RECENT_SESSIONS: _recent(study, begins),
     }
-
-
-def _run_starts(values: NDArray[np.int32]) -> NDArray[np.intp]:
-    return np.flatnonzero(np.diff(values, prepend=-1))
 
 
 def _by_student(values: NDArray[Any], student: NDArray[Any], count: int) -> list[list[Any]]:

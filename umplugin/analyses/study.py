@@ -19,6 +19,8 @@ from umplugin.tables import Row, Table
 if TYPE_CHECKING:
     from umplugin.analyses.visits import Visits
 
+NO_LOG = phrase("This needs the course's log. Add the Logs download to the files.")
+
 
 @dataclass(eq=False)
 class Study:
@@ -57,7 +59,7 @@ class Study:
             self.all_visits.where(~self.all_visits.echo) if self.all_visits.echo.any() else self.all_visits
         )
         if not self.course.has_log:
-            raise Unavailable(phrase("This needs the course's log. Add the Logs download to the files."))
+            raise Unavailable(NO_LOG)
         if not len(visits.time):
             raise Unavailable(phrase("No student has visited the course yet. This fills once they do."))
         return visits

@@ -10,6 +10,8 @@ from numpy.typing import NDArray
 from umplugin.course import Course
 from umplugin.mining.sessions import durations, number_sessions, order_by_person
 
+_ONE_CLICK_SECONDS = 2
+
 
 @dataclass(frozen=True, eq=False)
 class Visits:
@@ -31,6 +33,21 @@ class Visits:
         """Seconds to the next entry of the session; NaN for its last."""
         return durations(self.session, self.time)
 
+    @cached_property
+    def opens(self) -> NDArray[np.bool_]:
+        """Whether each entry is the first of its session."""
+        return np.diff(self.session, prepend=-1) != 0
+
+    @cached_property
+    def span(self) -> NDArray[np.float64]:
+        """When the course began and ended, without the stray visits long before and after."""
+        return np.percentile(self.time, [1, 99])
+
+    @cached_property
+    def whole_minutes(self) -> bool:
+        """Whether the log has no seconds."""
+        return not (self.time % 60).any()
+
     def where(self, keep: NDArray[np.bool_]) -> "Visits":
         return Visits(*(getattr(self, name)[keep] for name in self.__dataclass_fields__))
 
@@ -42,7 +59,23 @@ def visits_of(course: Course, gap_minutes: float) -> Visits:
     student, time = student[order], events["time"].to_numpy()[order]
     action, item = (events[name].array.codes[order].astype(np.int32) for name in ("action", "item"))
     session = number_sessions(student, time, gap_minutes * 60.0)
-    return Visits(student, time, session, action, item, events["echo"].to_numpy()[order])
+    visits = Visits(student, time, session, action, item, events["echo"].to_numpy()[order])
+    if "view_assignment" in (actions := events["action"].cat.categories):
+        visits.echo[_automatic_views(visits, actions.get_loc("view_assignment"))] = True
+    return visits
+
+
+def _automatic_views(visits: Visits, view: int) -> NDArray[np.intp]:
+    """Newer Moodles log two views of each page of an assignment, and more around a submission.
+
+    Older ones log one, so only time tells which rows come from the same click.
+    """
+    rows = np.flatnonzero(~visits.echo)
+    same_click = np.diff(visits.time[rows]) <= _ONE_CLICK_SECONDS
+    same_click &= (np.diff(visits.session[rows]) == 0) & (np.diff(visits.item[rows]) == 0)
+    is_view = visits.action[rows] == view
+    follows, leads_to_work = same_click & is_view[1:], same_click & is_view[:-1] & ~is_view[1:]
+    return np.append(rows[1:][follows], rows[:-1][leads_to_work])
 
 
 def local_seconds(time: NDArray[np.int64], timezone: str) -> NDArray[np.int64]:

@@ -29,9 +29,8 @@ PREFERENCE_MODEL = Table(
 MATERIAL = Table(
     "reading_material",
     "preferences",
-    ("item", "name", "url", "level", "offered_to", "upcoming"),
-    "The reading material in course order: its level, whether all, some or none are offered it, "
-    "and whether its week is still to come.",
+    ("item", "name", "url", "level"),
+    "The reading material in course order, with its level.",
     audience=Audience.ANY_TEACHER,
 )
 TOPICS = Table(
@@ -53,8 +52,8 @@ EXPERTISE = Table(
 RECEPTION = Table(
     "reception",
     "preferences",
-    ("user", "liked", "skimmed", "unclear", "restricted"),
-    "For each student, the material opened, by verdict, and the restricted material still unopened.",
+    ("user", "liked", "skimmed"),
+    "For each student, the material that they liked, and that they skimmed.",
     people=("user",),
     exported=False,
 )

@@ -50,7 +50,8 @@ MATERIAL = Table(
     "material",
     "patterns",
     ("item", "name", "opened", "students", "share"),
-    "Of the students who can open each piece of material, how many have.",
+    "Of the students who can open each piece of material, how many have. "
+    "An export adds how many liked it and skimmed it.",
 )
 MATERIAL_ITEMS = Table(
     "material_items",

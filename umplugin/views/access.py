@@ -13,6 +13,7 @@ from umplugin.tables import Audience, Row, Table
 from umplugin.tables.collaboration import ASSESSMENT
 from umplugin.tables.recommendations import RECOMMENDATIONS
 from umplugin.tables.roster import GROUPS, MEMBERS, PEOPLE
+from umplugin.views.totals import TOTALS
 from umplugin.views.viewer import Viewer
 
 Value = TypeVar("Value")
@@ -69,6 +70,7 @@ class Access:
 
     def why(self, table: Table) -> Phrase | None:
         """Why the viewer gets no rows of this table, if that is so."""
+        table = TOTALS[table].source if table in TOTALS else table
         if not self.is_teacher:
             if (
                 table.grades
@@ -216,6 +218,8 @@ class Access:
     def _rows(self, table: Table, users: Collection[str] | None, limit: int = -1) -> list[Row]:
         if self.why(table):
             return []
+        if table in TOTALS:
+            return TOTALS[table].rows(self.rows)
         rows = self._snapshot.rows(table, users if table.people else None, limit)
         if self._people is not None:
             rows = [row for row in rows if all(self._sees(row[column]) for column in table.people)]

@@ -1,7 +1,8 @@
-"""The attention list as the Overview and the portlet show it."""
+"""The attention list as the Overview and the block show it."""
 
 import time
 
+from umplugin.days import DAY
 from umplugin.tables import Row
 from umplugin.tables.habits import ATTENTION, CLASS_PACE, CONTACTED
 from umplugin.views.view import View
@@ -9,7 +10,7 @@ from umplugin.views.view import View
 
 def contacts(view: View) -> dict[str, int]:
     """When each student was last marked as contacted, if that was lately."""
-    since = time.time() - view.settings.attention.contacted_days * 86_400
+    since = time.time() - view.settings.attention.contacted_days * DAY
     return {entry.user: entry.updated for entry in view.entries(CONTACTED) if entry.updated >= since}
 
 

@@ -1,6 +1,7 @@
 """Words, dates and numbers in the viewer's language."""
 
-from datetime import datetime
+from collections.abc import Iterable
+from datetime import date, datetime
 from functools import cache, lru_cache
 from gettext import GNUTranslations, NullTranslations
 from importlib.resources import files
@@ -10,6 +11,7 @@ from zoneinfo import ZoneInfo
 
 from babel import Locale
 from babel.dates import format_date, format_skeleton, format_time
+from babel.lists import format_list
 from babel.numbers import format_decimal, format_percent
 
 from umplugin.days import date_of
@@ -40,19 +42,27 @@ class Language:
         return "–" if share is None else format_percent(share, locale=self.locale)
 
     def day(self, day: int, year: bool = False) -> str:
-        return format_skeleton("yMMMd" if year else "MMMd", date_of(day), locale=self.locale)
+        if year:
+            return self._scalar(date_of(day))
+        return format_skeleton("MMMd", date_of(day), locale=self.locale)
 
     def moment(self, time: int | None, timezone: str, clock: bool = True) -> str:
         if time is None:
             return "–"
         local = datetime.fromtimestamp(time, ZoneInfo(timezone))
-        date = format_date(local, "medium", locale=self.locale)
-        return f"{date}, {format_time(local.time(), 'short', locale=self.locale)}" if clock else date
+        day = self._scalar(local.date())
+        return f"{day}, {format_time(local.time(), 'short', locale=self.locale)}" if clock else day
+
+    def listed(self, parts: Iterable[object]) -> str:
+        """As in "a, b and c"."""
+        return format_list(list(map(str, parts)), locale=self.locale)
 
     def weekday(self, weekday: int, width: str = "abbreviated") -> str:
         return self.locale.days["stand-alone"][width][weekday]
 
     def _scalar(self, value: Any) -> str:
+        if isinstance(value, date):
+            return format_date(value, "medium", locale=self.locale)
         return (
             format_decimal(value, "#,##0.##", locale=self.locale) if isinstance(value, float) else str(value)
         )

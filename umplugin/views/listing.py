@@ -1,5 +1,6 @@
 """Long tables, sorted and paged by links so that they need no JavaScript."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from math import ceil
@@ -56,4 +57,7 @@ def listing(view: View, name: str, rows: Sequence[Row], orders: Sequence[str] = 
 
 
 def _sort_key(value: object) -> tuple[bool, object]:
-    return value is not None, normalize("NFKD", value).casefold() if isinstance(value, str) else value
+    """Names sort without regard to accents or case, and "Student 2" before "Student 10"."""
+    if isinstance(value, str):
+        value = re.sub(r"\d+", lambda digits: digits[0].zfill(12), normalize("NFKD", value).casefold())
+    return value is not None, value

@@ -22,9 +22,9 @@ _MODEL = ("own_assessment", "own_process", "own_habits", "own_reading", "own_con
 DASHBOARD = (
     Page("overview", "teacher", N_("Overview"), ("attention", "disputes", "activity", "rhythm", "notes")),
     Page(
-        "collaboration", "teacher", N_("Collaboration"), ("teams", "levels", "network", "arms", "calibration")
+        "collaboration", "teacher", N_("Collaboration"), ("teams", "network", "levels", "arms", "calibration")
     ),
-    Page("routes", "teacher", N_("Routes"), ("routes", "paths", "transitions", "material", "reception")),
+    Page("routes", "teacher", N_("Routes"), ("routes", "transitions", "paths", "material")),
     Page("habits", "teacher", N_("Habits"), ("clusters", "differences", "profiles")),
     Page("students", "teacher", N_("Students"), ("roster",)),
     Page("options", "teacher", N_("Options"), ("options",)),

@@ -30,7 +30,6 @@ def render_page(view: View, page: Page) -> Markup:
         frame.render(
             view=view,
             page=page,
-            title=page_title(view, page),
             tabs=[tab for tab in DASHBOARD if tab.path != "options" or view.may_configure],
             panels=panels,
             nobody=nobody,

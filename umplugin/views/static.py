@@ -2,6 +2,7 @@
 
 import re
 import shutil
+from codecs import BOM_UTF8
 from collections import deque
 from collections.abc import Iterable, Mapping
 from hashlib import sha256
@@ -24,7 +25,6 @@ from umplugin.views.viewer import Viewer, owner
 
 # Marks a folder as ours to replace.
 MARKER = ".umplugin"
-BYTE_ORDER_MARK = "\ufeff".encode()
 
 
 class FileLinks(Links):
@@ -127,7 +127,7 @@ def _crawl(store: Store, snapshot: Snapshot, settings: Settings, viewer: Viewer,
         subject = unquote(parts[1]) if parts[0] == "students" and len(parts) > 1 else ""
         view = View(snapshot, store.typed, viewer, settings, links, query, subject)
         if parts[0] == "export":
-            content = BYTE_ORDER_MARK + export_table(view, exported_table(parts[1]))
+            content = BOM_UTF8 + export_table(view, exported_table(parts[1]))
         elif len(parts) == 3:
             content = model_file(view, parts[2])
         else:

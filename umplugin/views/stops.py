@@ -3,7 +3,8 @@
 from collections import Counter
 
 from umplugin.actions import LABELS
-from umplugin.path_language.tree import folded, quote
+from umplugin.keys import folded
+from umplugin.path_language.tree import quote
 from umplugin.tables import Row, Table
 from umplugin.tables.routes import STOPS
 from umplugin.views.view import View
@@ -36,7 +37,6 @@ def taken_routes(view: View, routes: Table, takers: Table) -> list[Row]:
         {
             "stops": [known[stop] for stop in row["stops"]],
             "students": students[row["route"]],
-            "share": students[row["route"]] / len(view.students),
         }
         for row in view.rows(routes)
         if students[row["route"]]

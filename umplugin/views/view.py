@@ -10,7 +10,7 @@ from umplugin.phrases import Phrase
 from umplugin.settings import Settings
 from umplugin.store import Snapshot
 from umplugin.store.typed import TypedStore
-from umplugin.tables.roster import ITEMS, PEOPLE
+from umplugin.tables.roster import PEOPLE
 from umplugin.tables.sessions import CLASS_ACTIVITY
 from umplugin.views.access import Access
 from umplugin.views.language import language
@@ -74,11 +74,6 @@ class View(Access):
 
     def name_of(self, user: str) -> str:
         return self.about(PEOPLE, [user])[0]["name"]
-
-    @property
-    def item_names(self) -> dict[str, str]:
-        """For teachers."""
-        return self.remember("item names", lambda: {row["item"]: row["name"] for row in self.rows(ITEMS)})
 
     def link(self, path: str, **query: str) -> str:
         """To another page or download, keeping the group filter."""

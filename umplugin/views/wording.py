@@ -1,13 +1,13 @@
-"""The one name that pages use for each level, count, portlet and inference."""
+"""The one name that pages use for each level, count, block and inference."""
 
 from umplugin.phrases import N_
 
 LEVELS = {"low": N_("Low"), "medium": N_("Medium"), "high": N_("High")}
 COUNTS = {
-    "n_msg": N_("Messages written"),
+    "n_msg": N_("Posts written"),
     "n_thrd": N_("Discussions started"),
-    "n_reply_msg": N_("Replies to messages"),
-    "n_reply_thrd": N_("Replies within own discussions"),
+    "n_reply_msg": N_("Replies received"),
+    "n_reply_thrd": N_("Replies in own discussions"),
 }
 ARMS = {
     "assessment": N_("Level only"),
@@ -21,6 +21,6 @@ INFERENCES = {
     "process": N_("Forum activity"),
     "activity": N_("Time in the course"),
     "habits": N_("Habits"),
-    "topics": N_("Topics"),
+    "topics": N_("Reading and topics"),
     "next_items": N_("What to open next"),
 }

@@ -68,7 +68,7 @@ def describe(
     descriptions = [wording.description(conditions) for conditions in traits]
     hints = [(users[row], *hint) for row, hint in sorted(wording.hints(placement).items())]
     own = pd.DataFrame({"user": users, "habits": wording.own_habits(placement, traits)})
-    own["whole_minutes"] = not (log.time % 60).any()
+    own["whole_minutes"] = study.visits.whole_minutes
     # What students see compares them with the class, so it needs a class.
     shown = slice(None if len(users) >= study.settings.pages.min_class else 0)
     features = dict(zip(model.features, placement.features.T, strict=True))
@@ -127,8 +127,7 @@ def _why_no_link(placement: Placement, link: Link, outcome: Outcome, earlier: st
         return phrase("In %(course)s, none of them clearly went with better results.", course=earlier)
     if np.isnan(outcome.values).all():
         return phrase(
-            "There are no grades yet to compare them on: no student has a %(measure)s.",
-            measure=outcome.measure,
+            "There are no grades yet. This fills once students have a %(measure)s.", measure=outcome.measure
         )
     if np.isnan(link.p):
         return phrase("Too few students have a result yet to say whether one of them works better.")

@@ -6,8 +6,8 @@ import pandas as pd
 
 from umplugin.analyses.behaviours.inputs import action_log, outcome_of
 from umplugin.analyses.study import Study
+from umplugin.mining.arrays import Ints
 from umplugin.mining.habits.evaluation import evaluate
-from umplugin.mining.habits.lloyd import Ints
 
 
 def evaluate_study(study: Study, progress: Callable[[list[Ints]], Iterable[Ints]] = iter) -> pd.DataFrame:

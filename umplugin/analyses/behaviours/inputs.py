@@ -6,8 +6,8 @@ from pathlib import Path
 import numpy as np
 
 from umplugin.analyses.study import Study
+from umplugin.mining.arrays import Floats
 from umplugin.mining.habits.features import ActionLog
-from umplugin.mining.habits.lloyd import Floats
 from umplugin.mining.habits.model import HabitModel
 from umplugin.phrases import Phrase, phrase
 from umplugin.tables.habits import CHOSEN_MODEL, GAIN_TESTS

@@ -5,8 +5,8 @@ from collections import Counter
 import numpy as np
 from numpy.typing import NDArray
 
+from umplugin.mining.arrays import Floats
 from umplugin.mining.habits.features import FREQUENCY, PAUSE_MEAN, PAUSE_SD, split_name
-from umplugin.mining.habits.lloyd import Floats
 from umplugin.mining.habits.placement import Placement
 from umplugin.mining.habits.rules import Condition
 from umplugin.phrases import N_, Phrase, phrase

@@ -66,8 +66,7 @@ def coded_traces(study: Study) -> tuple[Traces, list[Step]]:
     if study.settings.differences.condense:
         kept = opens | (np.diff(items, prepend=-1) != 0)
         rows, items, opens = rows[kept], items[kept], opens[kept]
-    # The course's span leaves out the stray visits long before and after it.
-    first, last = np.percentile(visits.time, [1, 99])
+    first, last = visits.span
     progress = np.clip((visits.time[rows] - first) * (100 / max(last - first, 1)), 0, 100).round()
     starts = np.flatnonzero(opens)
     offsets = np.append(starts, len(rows))

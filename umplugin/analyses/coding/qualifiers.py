@@ -32,7 +32,7 @@ class Qualifier:
 
 
 def _length(study: Study, rows: Rows) -> Values:
-    if not (study.visits.time % 60).any():
+    if study.visits.whole_minutes:
         return np.zeros_like(rows)
     seconds = study.visits.duration[rows]
     return np.where(np.isnan(seconds), 3, 2 - (seconds < study.settings.differences.short_read_seconds))

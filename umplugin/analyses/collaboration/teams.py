@@ -7,6 +7,7 @@ from numpy.typing import NDArray
 from umplugin.analyses.collaboration.indicators import Columns, Credits
 from umplugin.analyses.study import Study
 from umplugin.days import DAY, day_of
+from umplugin.mining.significance import anova
 from umplugin.options import ARMS as ARM_NAMES
 from umplugin.phrases import Phrase, phrase
 from umplugin.tables.collaboration import ARMS, COUNTS, TEAMS
@@ -62,10 +63,10 @@ def arm_table(
     """Teams, not students, were given a portlet, so teams are what is averaged and tested."""
     arms = {team: study.options.arms.get(team[0], ARM_NAMES[0]) for team in teams}
     if len(set(arms.values())) < 2:
-        return phrase("Every team has the same portlet. Give some teams another one under Options.")
+        return phrase("Every team has the same block. Give some teams another one under Options.")
     since = max(day_of(study.options.arms_since, study.course.timezone), period.start)
     if since >= period.stop:
-        return phrase("The comparison starts with the first post after the portlets were given out.")
+        return phrase("The comparison starts with the first post after the blocks were given out.")
 
     def weekly_rate(days: range) -> NDArray[np.float64]:
         inside = (messages.day >= days.start) & (messages.day < days.stop)
@@ -88,8 +89,6 @@ def arm_table(
 
 
 def _anova(values: pd.Series, arm: pd.Series) -> float:
-    from scipy.stats import f_oneway
-
     samples = [sample for _, sample in values.groupby(arm)]
     testable = min(map(len, samples)) > 1 and any(sample.nunique() > 1 for sample in samples)
-    return f_oneway(*samples).pvalue if testable else np.nan
+    return anova(values.to_numpy()[:, None], pd.factorize(arm)[0])[1][0] if testable else np.nan

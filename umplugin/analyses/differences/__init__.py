@@ -34,7 +34,7 @@ def compare_all(study: Study, wanted: Iterable[Comparison]) -> Results:
     if not comparisons:
         raise Unavailable(
             phrase(
-                "This needs grades, profiles or groups that give %(least)s active students on each side.",
+                "This fills once there are grades, profiles or groups with %(least)s active students each.",
                 least=settings.min_students,
             )
         )

@@ -37,11 +37,7 @@ def analyse(study: Study) -> Results:
     known.insert(0, "user", pd.Categorical.from_codes(known.pop("student"), students))
     known["topic"] = np.array([name for name, *_ in topics], object)[known["topic"]]
 
-    material = activities.frame[["item", "name", "url"]].assign(
-        level=np.array([*tables.LEVELS, ""])[levels],
-        offered_to=activities.offered_to,
-        upcoming=activities.upcoming,
-    )
+    material = activities.frame[["item", "name", "url"]].assign(level=np.array([*tables.LEVELS, ""])[levels])
     preferences = fused.assign(
         user=pd.Categorical.from_codes(fused["student"], students),
         item=pd.Categorical.from_codes(fused["activity"], activities.ids),
@@ -53,5 +49,5 @@ def analyse(study: Study) -> Results:
         tables.MATERIAL: material[is_material],
         tables.TOPICS: pd.DataFrame(topics, columns=tables.TOPICS.columns),
         tables.EXPERTISE: known,
-        tables.RECEPTION: reception(fused, activities, is_material, settings),
+        tables.RECEPTION: reception(fused, activities, settings),
     }

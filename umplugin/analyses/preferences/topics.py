@@ -1,6 +1,5 @@
 """The topic tree, and the level of each activity."""
 
-import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 
@@ -8,6 +7,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from umplugin.analyses.preferences.activities import Activities
+from umplugin.path_language.names import Names
+from umplugin.path_language.tree import Atom
 from umplugin.settings.preferences import PreferenceSettings
 from umplugin.tables.recommendations import LEVELS
 
@@ -72,13 +73,5 @@ def _by_section(activities: Activities) -> Iterator[tuple[Path, int]]:
 
 
 def _matching(activities: Activities, patterns: Iterable[str]) -> list[int]:
-    # Only * is special: names often hold brackets and question marks.
-    wanted = [
-        re.compile(".*".join(map(re.escape, pattern.split("*"))), re.IGNORECASE) for pattern in patterns
-    ]
-    labels = zip(activities.ids.tolist(), activities.frame["name"].tolist(), strict=True)
-    return [
-        activity
-        for activity, (item, name) in enumerate(labels)
-        if any(pattern.fullmatch(item) or pattern.fullmatch(name) for pattern in wanted)
-    ]
+    names = Names(activities.ids.tolist(), activities.frame["name"].tolist())
+    return sorted({found for pattern in patterns for found in names.find(Atom(tuple(pattern.split("*"))))})

@@ -5,8 +5,9 @@ from math import ceil
 import numpy as np
 import pandas as pd
 
-from umplugin.analyses.profiles.variables import Floats, Variable, variables_of
+from umplugin.analyses.profiles.variables import Variable, variables_of
 from umplugin.analyses.study import Study
+from umplugin.mining.arrays import Floats
 from umplugin.mining.cluster_count import ClusterSearch, Labels
 from umplugin.mining.significance import anova
 from umplugin.phrases import Unavailable, phrase

@@ -8,9 +8,8 @@ from numpy.typing import NDArray
 
 from umplugin.analyses.coding.codes import code_actions, label
 from umplugin.analyses.study import Study
+from umplugin.mining.arrays import Floats
 from umplugin.phrases import Phrase, phrase
-
-Floats = NDArray[np.float64]
 
 
 @dataclass(frozen=True)
@@ -27,8 +26,7 @@ class Variable:
 def variables_of(study: Study, active: NDArray[np.intp]) -> list[Variable]:
     """For the students numbered in `active`, each of whom has a visit."""
     visits, students = study.visits, len(study.course.students)
-    opens = np.diff(visits.session, prepend=-1) != 0
-    sessions = np.bincount(visits.student[opens], minlength=students)[active].astype(float)
+    sessions = np.bincount(visits.student[visits.opens], minlength=students)[active].astype(float)
     length = np.bincount(visits.student, minlength=students)[active] / sessions
     grade, quiz = study.outcome(undated=True)[active], _quiz_scores(study)[active]
     return [

@@ -22,8 +22,7 @@ def evaluate(study: Study) -> pd.DataFrame:
     What was hidden at a cut is not on record, so every method chooses among what some student had opened.
     """
     settings = study.settings.recommendations
-    # The percentiles keep a stray early or late visit from stretching the span.
-    begin, end = np.percentile(study.visits.time, [1, 99])
+    begin, end = study.visits.span
     first_opened = Scores(study).openings.first
     hits: Counter[str] = Counter()
     cases = 0

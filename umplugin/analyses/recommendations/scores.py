@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 from umplugin.analyses.preferences.activities import Activities
 from umplugin.analyses.recommendations.current import current_material
 from umplugin.analyses.recommendations.tastes import level_fit, predicted_preferences
-from umplugin.analyses.study import Study
+from umplugin.analyses.study import NO_LOG, Study
 from umplugin.days import DAY
 from umplugin.mining.neighbours import Matrix, Neighbours, Rows
 from umplugin.mining.ranking import Openings, lately, suitability
@@ -31,7 +31,7 @@ class Scores:
         self._min_class = study.settings.pages.min_class
         students, count = activities.shape
         if not study.course.has_log:
-            raise Unavailable(phrase("This needs the course's log. Add the Logs download to the files."))
+            raise Unavailable(NO_LOG)
         if not students or not count:
             raise Unavailable(
                 phrase("There is nothing to suggest until the course has students and activities.")

@@ -23,9 +23,7 @@ class Record:
         self.course, self.settings = study.course, study.settings.attention
         self.count, visits = len(self.course.students), study.all_visits
         self.visits = visits
-        self.sessions = np.bincount(
-            visits.student[np.diff(visits.session, prepend=-1) != 0], minlength=self.count
-        )
+        self.sessions = np.bincount(visits.student[visits.opens], minlength=self.count)
         self.came = self.sessions > 0
         self.last_seen = np.zeros(self.count, dtype=np.int64)
         self.last_seen[visits.student] = visits.time

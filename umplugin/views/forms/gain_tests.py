@@ -4,9 +4,9 @@ from collections.abc import Mapping
 
 from umplugin.phrases import phrase
 from umplugin.tables.habits import GAIN_TESTS
-from umplugin.tables.roster import CHOICES
 from umplugin.views.access import Forbidden
 from umplugin.views.forms import Form, Rejected
+from umplugin.views.forms.options import choices
 from umplugin.views.view import View
 
 
@@ -14,7 +14,7 @@ def save(view: View, fields: Mapping[str, str]) -> None:
     if not (view.may_configure and view.viewer.grades):
         raise Forbidden(phrase("You may not change this."))
     tests = {name: fields.get(name, "") for name in ("pre", "post")}
-    offered = {row["id"] for row in view.rows(CHOICES) if row["kind"] == "outcome"}
+    offered = choices(view, "outcome").keys()
     if any(tests.values()) and len(offered & set(tests.values())) != 2:
         raise Rejected(phrase("Choose two different grade items, or none."))
     view.put(GAIN_TESTS, "", tests)

@@ -11,22 +11,22 @@ from umplugin.views.view import View
 
 _METHODS = {
     "metric_1": N_("Standard measure"),
-    "metric_2": N_("Standard, plus replies per message"),
+    "metric_2": N_("Standard, plus replies per post"),
     "metric_3": N_("Standard, plus discussions started"),
     "own_metric": N_("This course's own measure"),
     "level": N_("The three levels"),
 }
 _INDICATORS = {
     "n_thrd": N_("discussions started"),
-    "n_msg": N_("messages written"),
+    "n_msg": N_("posts written"),
     "v_thrd": N_("bursts of new discussions"),
-    "v_msg": N_("bursts of messages"),
+    "v_msg": N_("bursts of posts"),
     "l_thrd": N_("starting discussions steadily"),
-    "l_msg": N_("writing steadily"),
+    "l_msg": N_("posting steadily"),
     "n_reply_thrd": N_("replies in their discussions"),
-    "n_reply_msg": N_("replies to their messages"),
+    "n_reply_msg": N_("replies to their posts"),
     "m_reply_thrd": N_("replies per discussion"),
-    "m_reply_msg": N_("replies per message"),
+    "m_reply_msg": N_("replies per post"),
 }
 
 
@@ -50,7 +50,7 @@ def context(view: View) -> dict[str, Any] | None:
         "labelled": sum(student["label"] != "" for student in students),
         "scale": LABELS,
         "method_names": _METHODS,
-        "words": lambda indicators: ", ".join(
+        "words": lambda indicators: view.language.listed(
             view.language.gettext(_INDICATORS[name]) for name in indicators
         ),
     }

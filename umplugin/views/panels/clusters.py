@@ -14,7 +14,7 @@ from umplugin.tables.habits import (
     KEPT_MODEL,
     RULES,
 )
-from umplugin.tables.roster import CHOICES
+from umplugin.views.forms.options import choices
 from umplugin.views.view import View
 
 RULES_SHOWN = 3
@@ -67,5 +67,5 @@ def _choices(view: View) -> dict[str, Any]:
         "can_keep": not view.why(HABIT_MODEL),
         "chosen": next((entry for entry in view.entries(CHOSEN_MODEL)), None),
         "tests": next((entry.value for entry in view.entries(GAIN_TESTS)), default),
-        "grade_items": [row["id"] for row in view.rows(CHOICES) if row["kind"] == "outcome"],
+        "grade_items": list(choices(view, "outcome")),
     }

@@ -1,14 +1,13 @@
-"""One thing that a student might try."""
+"""A study tip, where the block has nothing else for the student to try."""
 
 from typing import Any
 
-from umplugin.tables.habits import HINTS
-from umplugin.views.prompts import note_prompts
+from umplugin.views.panels import level_brief
+from umplugin.views.panels.own_habits import study_tip
 from umplugin.views.view import View
 
 
 def context(view: View) -> dict[str, Any] | None:
-    if not (rows := view.own(HINTS)):
+    if (level_brief.context(view) or {}).get("has_tip"):
         return None
-    note_prompts(view, actions=[rows[0]["action"]])
-    return {"hint": rows[0]["hint"]}
+    return {"hint": hint} if (hint := study_tip(view)) else None

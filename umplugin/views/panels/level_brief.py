@@ -4,6 +4,7 @@ from typing import Any
 
 from umplugin.options import ARMS
 from umplugin.tables.collaboration import ASSESSMENT
+from umplugin.tables.habits import HINTS
 from umplugin.tables.roster import PEOPLE
 from umplugin.views.panels.own_assessment import summary
 from umplugin.views.panels.own_process import process
@@ -18,6 +19,8 @@ def context(view: View) -> dict[str, Any] | None:
         return None
     return {
         **summary(rows[0]),
+        # The block has room for one thing to try. A study tip takes the place, unless the level is low.
+        "has_tip": arm != "process" and (rows[0]["level"] == "low" or not view.own(HINTS)),
         "assessment": arm != "process",
         "process": process(view, rows[0]) if arm != "assessment" else [],
     }

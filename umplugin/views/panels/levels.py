@@ -6,6 +6,7 @@ from typing import Any
 from umplugin.tables.collaboration import COLLABORATION, LEVEL_SIZES, LEVELS
 from umplugin.views import wording
 from umplugin.views.listing import listing
+from umplugin.views.panels.teams_brief import posters_finding
 from umplugin.views.view import View
 from umplugin.views.weeks import forum_series, forum_weeks, weekly_by_student
 
@@ -21,7 +22,7 @@ def context(view: View) -> dict[str, Any]:
     series = {row["user"]: forum_series(weeks, weekly[row["user"]]) for row in page.rows}
     return {
         "reason": None,
-        "posters": sum(row["n_msg"] > 0 for row in rows),
+        "posters": posters_finding(view),
         "sizes": sizes,
         "no_levels": None if sizes else view.course.unavailable.get(LEVEL_SIZES.name),
         "listing": page,

@@ -1,43 +1,32 @@
-"""Material that few students open."""
+"""Which material is ignored, skimmed or liked."""
 
-from collections import Counter
 from typing import Any
 
 from umplugin.tables import Row
 from umplugin.tables.roster import ITEMS
-from umplugin.tables.routes import MATERIAL_ITEMS, STUDENT_MATERIAL
+from umplugin.tables.routes import MATERIAL
 from umplugin.views.view import View
-
-# The rest are in the table behind the chart.
-BARS = 8
 
 
 def context(view: View) -> dict[str, Any]:
-    material, few_share = (
-        view.remember("material shares", lambda: _shares(view)),
-        view.settings.patterns.few_share,
-    )
-    neglected = {row["item"]: row for row in material if row["share"] < few_share}
-    # A neglected book speaks for its chapters.
-    rows = [row for row in neglected.values() if row["parent"] not in neglected]
+    rows, few_share = view.rows(MATERIAL), view.settings.patterns.few_share
+    ignored = {row["item"]: row for row in rows if row["share"] < few_share}
+    # An ignored book speaks for its chapters.
+    rows = [row for row in rows if row["parent"] not in ignored]
+    opened = [row for row in rows if row["item"] not in ignored]
     return {
-        "why": view.why(MATERIAL_ITEMS),
+        "why": view.why(MATERIAL),
         "from_log_alone": not any(item["section"] for item in view.rows(ITEMS)),
-        "total": len(material),
-        "neglected": len(neglected),
-        "few_share": few_share,
         "rows": rows,
-        "bars": rows[:BARS],
+        "by_verdict": {
+            "ignored": [row for row in rows if row["item"] in ignored],
+            "skimmed": _mostly("skimmed", opened),
+            "liked": _mostly("liked", opened),
+        },
     }
 
 
-def _shares(view: View) -> list[Row]:
-    students = view.rows(STUDENT_MATERIAL)
-    opened = Counter(item for row in students for item in row["opened"])
-    barred = Counter(item for row in students for item in row["barred"])
-    rows = [
-        {**item, "opened": opened[number], "students": able, "share": opened[number] / able}
-        for number, item in enumerate(view.rows(MATERIAL_ITEMS))
-        if (able := len(students) - barred[number])
-    ]
-    return sorted(rows, key=lambda row: row["share"])
+def _mostly(verdict: str, rows: list[Row]) -> list[Row]:
+    """Those with this verdict from most of their readers, the clearest first."""
+    chosen = [row for row in rows if 2 * row[verdict] > row["opened"]]
+    return sorted(chosen, key=lambda row: -row[verdict] / row["opened"])

@@ -9,10 +9,9 @@ from umplugin.views import wording
 from umplugin.views.view import View
 
 
-def context(view: View) -> dict[str, Any]:
-    rows = view.own(ASSESSMENT)
-    if not rows:
-        return {"own": None, "reason": view.why(ASSESSMENT)}
+def context(view: View) -> dict[str, Any] | None:
+    if not (rows := view.own(ASSESSMENT)):
+        return None
     levels = view.team_levels()
     names = view.teammates() if levels else {}
     return {
@@ -33,33 +32,47 @@ def summary(own: Row) -> dict[str, Any]:
 
 
 def _why(own: Row) -> Phrase:
+    if _only_replies(own):
+        return phrase(
+            "%(counts)s Starting discussions counts too, and you have not started one yet.",
+            counts=_counts(own),
+        )
+    return _counts(own)
+
+
+def _only_replies(own: Row) -> bool:
+    """Half the indicators concern discussions, so this holds a level down however much is posted."""
+    return own["level"] in ("low", "medium") and own["n_msg"] > 0 and not own["n_thrd"]
+
+
+def _counts(own: Row) -> Phrase:
     if not own["n_msg"]:
         return phrase("You have not posted in the forums yet.")
-    messages = counted("%(num)s message", "%(num)s messages", own["n_msg"])
+    posts = counted("%(num)s post", "%(num)s posts", own["n_msg"])
     days = counted("%(num)s day", "%(num)s different days", own["posting_days"])
     if own["n_reply_msg"] is None:
-        return phrase("You wrote about %(messages)s on %(days)s.", messages=messages, days=days)
+        return phrase("You wrote about %(posts)s on %(days)s.", posts=posts, days=days)
     if not own["n_reply_msg"]:
         return phrase(
-            "You wrote %(messages)s on %(days)s; no classmate has replied yet.", messages=messages, days=days
+            "You wrote %(posts)s on %(days)s; no classmate has replied yet.", posts=posts, days=days
         )
     return counted(
-        "You wrote %(messages)s on %(days)s, and got %(num)s reply from a classmate.",
-        "You wrote %(messages)s on %(days)s, and got %(num)s replies from classmates.",
+        "You wrote %(posts)s on %(days)s, and got %(num)s reply from a classmate.",
+        "You wrote %(posts)s on %(days)s, and got %(num)s replies from classmates.",
         own["n_reply_msg"],
-        messages=messages,
+        posts=posts,
         days=days,
     )
 
 
 def _tip(own: Row) -> Phrase:
-    weakest = own["weakest"] or ("n_msg" if own["n_thrd"] else "n_thrd")
+    weakest = (own["weakest"] or "n_msg") if own["n_thrd"] else "n_thrd"
     if not own["n_msg"]:
         return phrase("Pick one discussion and add a short reply. A question is enough.")
     if own["level"] == "high":
-        return phrase("Answer a classmate whose message has no reply yet.")
+        return phrase("Answer a classmate whose post has no reply yet.")
     if "reply" in weakest:
-        return phrase("End a message with a question, so that classmates have something to answer.")
+        return phrase("End a post with a question, so that classmates have something to answer.")
     if weakest.endswith("thrd"):
         return phrase("Start a discussion about something you are working on or unsure of.")
-    return phrase("Post a short message on two or three different days this week.")
+    return phrase("Write a short post on two or three different days this week.")

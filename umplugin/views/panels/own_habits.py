@@ -5,8 +5,8 @@ from typing import Any
 
 from umplugin.phrases import Phrase, counted, phrase
 from umplugin.tables import Row
-from umplugin.tables.habits import BEHAVIOURS, FEATURES, OWN_HABITS, action_words
-from umplugin.views.panels import hint
+from umplugin.tables.habits import BEHAVIOURS, FEATURES, HINTS, OWN_HABITS, action_words
+from umplugin.views.prompts import note_prompts
 from umplugin.views.view import View
 
 
@@ -22,8 +22,16 @@ def context(view: View) -> dict[str, Any]:
         ],
         "numbers": _numbers(view, features, own["whole_minutes"]),
         "cluster": next(iter(view.own(BEHAVIOURS)), None),
-        "hint": (hint.context(view) or {}).get("hint"),
+        "hint": study_tip(view),
     }
+
+
+def study_tip(view: View) -> Phrase | None:
+    """Call it only to show the tip, since the showing is noted."""
+    if not (rows := view.own(HINTS)):
+        return None
+    note_prompts(view, actions=[rows[0]["action"]])
+    return rows[0]["hint"]
 
 
 def _numbers(view: View, features: Row, whole_minutes: bool) -> list[tuple[str, str, str]]:

@@ -4,7 +4,7 @@ from collections import defaultdict
 from statistics import fmean
 from typing import Any
 
-from umplugin.phrases import phrase
+from umplugin.phrases import Phrase, phrase
 from umplugin.tables import Row
 from umplugin.tables.differences import PROFILE_VARIABLES, PROFILES
 from umplugin.views.view import View
@@ -30,11 +30,26 @@ def context(view: View) -> dict[str, Any]:
     }
 
 
+def _trait(variable: Row, more: bool) -> Phrase:
+    label = variable["label"]
+    if doing := label["values"].get("action"):
+        return (
+            phrase("more often %(doing)s", doing=doing)
+            if more
+            else phrase("less often %(doing)s", doing=doing)
+        )
+    if variable["variable"] == "sessions":
+        return phrase("more visits") if more else phrase("fewer visits")
+    if variable["variable"] == "actions_per_session":
+        return phrase("more actions in a visit") if more else phrase("fewer actions in a visit")
+    return phrase("higher %(what)s", what=label) if more else phrase("lower %(what)s", what=label)
+
+
 def _profile(view: View, number: int, members: list[Row], telling: list[Row]) -> Row:
-    deviations = [(row["deviations"][number - 1] or 0, row["label"]) for row in telling]
+    deviations = [(row["deviations"][number - 1] or 0, row) for row in telling]
     traits = [
-        phrase("higher %(what)s", what=label) if deviation > 0 else phrase("lower %(what)s", what=label)
-        for deviation, label in sorted(deviations, key=lambda pair: -abs(pair[0]))[:_TRAITS]
+        _trait(variable, deviation > 0)
+        for deviation, variable in sorted(deviations, key=lambda pair: -abs(pair[0]))[:_TRAITS]
         if abs(deviation) >= view.settings.profiles.trait_deviations
     ]
     means = {}

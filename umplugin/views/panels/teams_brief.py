@@ -10,14 +10,17 @@ from umplugin.views.view import View
 def context(view: View) -> dict[str, Any] | None:
     if view.rows(TEAMS):
         return {"finding": teams_finding(view)}
-    if view.why(COLLABORATION):
-        return None
+    return None if view.why(COLLABORATION) else {"finding": posters_finding(view)}
+
+
+def posters_finding(view: View) -> Phrase:
     posters = view.remember("posters", lambda: sum(row["n_msg"] > 0 for row in view.rows(COLLABORATION)))
-    return {
-        "finding": phrase(
-            "%(posters)s of %(all)s students have posted.", posters=posters, all=len(view.students)
-        )
-    }
+    return counted(
+        "%(num)s of %(all)s students has posted.",
+        "%(num)s of %(all)s students have posted.",
+        posters,
+        all=len(view.students),
+    )
 
 
 def teams_finding(view: View) -> Phrase:
@@ -30,7 +33,7 @@ def _finding(view: View) -> Phrase:
     if silent := sum(team["silent"] for team in teams):
         troubles.append(counted("%(num)s has gone silent", "%(num)s have gone silent", silent))
     if lopsided := sum(team["lopsided"] for team in teams):
-        troubles.append(phrase("in %(num)s, one member writes most messages", num=lopsided))
+        troubles.append(phrase("in %(num)s, one member writes most posts", num=lopsided))
     if troubles:
         return phrase("Teams: %(troubles)s.", troubles=troubles)
     return phrase("Teams: none has gone silent or leans on one member.")
