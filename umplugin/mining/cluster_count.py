@@ -7,7 +7,8 @@ from itertools import combinations
 import numpy as np
 from numpy.typing import NDArray
 
-from umplugin.mining.mixture import Floats, Mixture, fit_mixture
+from umplugin.mining.arrays import Floats
+from umplugin.mining.mixture import Mixture, fit_mixture
 
 Labels = NDArray[np.intp]
 

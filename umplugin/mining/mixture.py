@@ -6,9 +6,8 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
+from umplugin.mining.arrays import Floats
 from umplugin.mining.jit import kernel
-
-Floats = NDArray[np.float64]
 
 _LLOYD_ROUNDS = 5
 _NEGLIGIBLE_LOG_SHARE = -30.0

@@ -3,10 +3,9 @@
 import numpy as np
 from numpy.typing import NDArray
 
+from umplugin.mining.arrays import Floats
 from umplugin.mining.jit import kernel
 from umplugin.mining.traces import Codes
-
-Floats = NDArray[np.float64]
 
 
 @kernel

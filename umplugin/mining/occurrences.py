@@ -6,7 +6,8 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from umplugin.mining.occurrence_scan import Floats, scan
+from umplugin.mining.arrays import Floats
+from umplugin.mining.occurrence_scan import scan
 from umplugin.mining.traces import Codes, Traces
 
 Pattern = tuple[int, ...]

@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 from sklearn.tree import DecisionTreeClassifier, DecisionTreeRegressor, ExtraTreeClassifier
 
-Floats = NDArray[np.float64]
+from umplugin.mining.arrays import Floats
 
 
 def tree_uses(rows: Floats, labels: NDArray[np.int64], min_leaf: int, seed: int) -> NDArray[np.bool_]:

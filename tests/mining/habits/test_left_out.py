@@ -1,11 +1,14 @@
 import numpy as np
 import pandas as pd
 import pytest
+from sklearn.ensemble import BaggingClassifier
+from sklearn.tree import DecisionTreeClassifier
 
 from tests.habit_classes import two_kinds
 from umplugin.analyses.behaviours.inputs import action_log, outcome_of
 from umplugin.api.frames import study_of
 from umplugin.mining.habits.evaluation import evaluate, predict_left_out
+from umplugin.mining.habits.subspace import subspace_labels
 from umplugin.settings.behaviours import BehaviourSettings
 
 
@@ -32,6 +35,19 @@ def test_later_actions_and_the_own_grade_do_not_reach_a_prediction(seen):
         assert predicted[0] == after.predictions[method][0]
     if seen == 10:
         assert before.predictions["rules"][1] != after.predictions["rules"][1]
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_the_random_subspace_is_scikit_learns(seed):
+    random = np.random.default_rng(seed)
+    tree = DecisionTreeClassifier(criterion="entropy", min_samples_leaf=2)
+    peer = BaggingClassifier(tree, max_features=0.5, bootstrap=False, random_state=seed)
+    for clusters in (2, 3):
+        known, rows = np.where(random.random((2, 80, 9)) < 0.2, np.nan, random.normal(size=(2, 80, 9)))
+        labels = np.arange(80) % clusters
+        expected = peer.fit(known, labels).predict(rows).tolist()
+        assert subspace_labels(known, labels, rows, seed).tolist() == expected
+        assert [subspace_labels(known, labels, row[None], seed)[0] for row in rows[:8]] == expected[:8]
 
 
 @pytest.mark.parametrize("name", ["epm", "uef"])

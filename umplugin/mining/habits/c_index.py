@@ -4,8 +4,8 @@ from collections.abc import Iterable
 
 import numpy as np
 
+from umplugin.mining.arrays import Floats, Ints
 from umplugin.mining.habits.genetic import Clustering, Search, genetic_kmeans
-from umplugin.mining.habits.lloyd import Floats, Ints
 
 
 class CIndex:

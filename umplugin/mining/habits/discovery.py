@@ -7,6 +7,7 @@ import numpy as np
 import pandas as pd
 
 from umplugin.days import DAY
+from umplugin.mining.arrays import Floats, Ints
 from umplugin.mining.habits.c_index import choose_clusters
 from umplugin.mining.habits.features import (
     TAKEN,
@@ -17,7 +18,7 @@ from umplugin.mining.habits.features import (
     standardise,
 )
 from umplugin.mining.habits.genetic import Search, beats_chance, genetic_kmeans
-from umplugin.mining.habits.lloyd import Floats, Ints, nearest
+from umplugin.mining.habits.lloyd import nearest
 from umplugin.mining.habits.model import HabitModel, Stage
 from umplugin.mining.habits.outcome import Link, link_outcome
 from umplugin.mining.habits.placement import Placement

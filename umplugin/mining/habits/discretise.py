@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from umplugin.mining.habits.lloyd import Floats, Ints
+from umplugin.mining.arrays import Floats, Ints
 
 
 @dataclass(frozen=True)

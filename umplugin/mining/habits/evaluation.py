@@ -5,12 +5,13 @@ from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
-from sklearn.ensemble import BaggingClassifier
-from sklearn.tree import DecisionTreeClassifier
+from sklearn import config_context
 
+from umplugin.mining.arrays import Floats, Ints
 from umplugin.mining.habits.discovery import Discovery, discover
 from umplugin.mining.habits.features import ActionLog, features_of, standardise
-from umplugin.mining.habits.lloyd import Floats, Ints, nearest
+from umplugin.mining.habits.lloyd import nearest
+from umplugin.mining.habits.subspace import entropy_tree, subspace_labels
 from umplugin.phrases import Unavailable
 from umplugin.settings.behaviours import BehaviourSettings
 
@@ -65,6 +66,7 @@ def evaluate(
     return pd.DataFrame(rows, columns=["method", "percent", "cluster", "students", "accuracy"])
 
 
+@config_context(skip_parameter_validation=True)
 def predict_left_out(
     log: ActionLog,
     outcomes: Floats,
@@ -104,20 +106,18 @@ def _predict(
     counted = found.counted[stage]
     known, labels, halves = found.features[stage][counted], found.labels[counted], halves[counted]
     scorer = found.model.scorer(found.model.stages[stage])
-    tree = DecisionTreeClassifier(criterion="entropy", min_samples_leaf=2, random_state=seed)
-    subspace = BaggingClassifier(tree, max_features=0.5, bootstrap=False, random_state=seed)
     scaled = standardise(known, known, settings.max_deviation)
     centres = np.stack([scaled[labels == cluster].mean(axis=0) for cluster in range(labels.max() + 1)])
     predicted = (
         scorer.classify(rows)[0],
         np.zeros(len(rows), dtype=np.int64),
         scorer.counts(rows).argmax(axis=1),
-        subspace.fit(known, labels).predict(rows),
+        subspace_labels(known, labels, rows, seed),
         nearest(standardise(rows, known, settings.max_deviation), centres),
     )
     methods = dict(zip(CLUSTER_METHODS, predicted, strict=True))
     if (graded := halves >= 0).any():
-        methods[MEDIAN_SPLIT] = tree.fit(known[graded], halves[graded]).predict(rows)
+        methods[MEDIAN_SPLIT] = entropy_tree(seed).fit(known[graded], halves[graded]).predict(rows)
     return methods
 
 

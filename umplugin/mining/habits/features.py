@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from umplugin.mining.habits.lloyd import Floats, Ints
+from umplugin.mining.arrays import Floats, Ints
 
 FREQUENCY, PAUSE_MEAN, PAUSE_SD = MEASURES = ("frequency", "pause_mean", "pause_sd")
 # The planes of a tally, which is shaped (..., plane, action). Its last action is "any other".

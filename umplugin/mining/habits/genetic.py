@@ -4,7 +4,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from umplugin.mining.habits.lloyd import Floats, Ints, nearest, run_kmeans
+from umplugin.mining.arrays import Floats, Ints
+from umplugin.mining.habits.lloyd import nearest, run_kmeans
 
 # Errors closer than this share differ by rounding alone.
 _SAME_ERROR = 1e-9

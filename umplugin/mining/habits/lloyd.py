@@ -5,10 +5,8 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
+from umplugin.mining.arrays import Floats, Ints
 from umplugin.mining.jit import kernel
-
-Floats = NDArray[np.float64]
-Ints = NDArray[np.int64]
 
 # Products of one batch; small enough to stay in the processor's cache.
 _BATCH_CELLS = 250_000

@@ -5,8 +5,8 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
+from umplugin.mining.arrays import Floats, Ints
 from umplugin.mining.habits.features import ActionLog, features_of
-from umplugin.mining.habits.lloyd import Floats, Ints
 from umplugin.mining.habits.model import HabitModel, Stage
 
 
