@@ -51,6 +51,12 @@ def test_any_way_of_holding_a_log_gives_ids_that_merge(events):
     assert totals["last_seen"][1] == pd.Timestamp("2025-03-03 23:30Z")
 
 
+@pytest.mark.filterwarnings("error")
+def test_a_student_who_never_came_is_listed_without_a_warning():
+    people = pd.DataFrame({"user": [7, 10, 11], "role": "student"})
+    assert umplugin.student_totals(EVENTS, people=people)["events"].tolist() == [3, 1, 0]
+
+
 def test_settings_go_by_their_dotted_keys():
     assert umplugin.student_totals(EVENTS, settings={"sessions.gap_minutes": 20})["sessions"][0] == 3
 

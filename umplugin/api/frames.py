@@ -56,7 +56,8 @@ def study_of(settings: Changes = None, as_of: Moment | None = None, **given: Any
     time = None if as_of is None else seconds_of(as_of, settings)
     course = course_from_frames(settings=settings, as_of=time, **frames)
     for note in course.notes:
-        if "file" in note["values"]:
+        # Notes on one frame tell of rows left out, but for the usual one about people who did nothing.
+        if "file" in note["values"] and "count as students" not in note["text"]:
             warnings.warn(say(note), stacklevel=3)
     columns = find_columns(list(map(str, frames[main].columns)), main, settings.files)
     numeric = columns is not None and isinstance(frames[main].iloc[:, columns["user"]].dropna().iloc[0], Real)

@@ -6,7 +6,6 @@ from dataclasses import dataclass
 from typing import Final, Literal, TypeAlias
 
 from umplugin.errors import InputError
-from umplugin.keys import folded as folded
 from umplugin.phrases import Phrase, phrase, say
 
 # Loosest first.

@@ -42,6 +42,6 @@ class AttentionSettings(Section):
     contacted_days: float = Field(
         7, gt=0, description="Calendar days for which a contacted student goes to the end of the list."
     )
-    portlet_rows: int = Field(5, ge=1, description="Most students in the teacher's portlet.")
+    portlet_rows: int = Field(5, ge=1, description="Most students in the teacher's block.")
     page_rows: int = Field(10, ge=1, description="Students on one page of the Overview's list.")
     resamples: int = Field(2000, ge=100, le=100_000, description="Resamples for the intervals of `evaluate`.")

@@ -38,9 +38,6 @@ class PreferenceSettings(Section):
     default_strength: float = Field(2, gt=0, description="How many ratings the default chances are worth.")
     liked_from: Chance = Field(0.7, description="Preference from which a page is called liked.")
     skimmed_to: Chance = Field(0.35, description="Preference up to which a page is called skimmed.")
-    ignored_share: Chance = Field(
-        0.2, description="Material is called ignored if under this share of those who can open it have."
-    )
     topics: dict[str, tuple[str, ...]] = Field(
         {},
         description="Topics, as `Parent/Child`, each with its items' ids or names (`*` is a wildcard). "
