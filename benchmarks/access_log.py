@@ -1,15 +1,13 @@
 """Reading an access log into sessions, against GoAccess with its panels off."""
 
-import argparse
 import json
 import subprocess
-import tempfile
 from datetime import UTC, datetime
 from pathlib import Path
 
 import numpy as np
 
-from benchmarks.harness import best_seconds, print_table
+from benchmarks.harness import best_seconds, race
 from umplugin.analyses.visits import visits_of
 from umplugin.settings import Settings
 from umplugin.sources.files import read_courses
@@ -63,24 +61,12 @@ def with_umplugin(path: Path) -> int:
     return len(visits_of(read_courses([path], settings)[0], settings.sessions.gap_minutes).session)
 
 
-def measure(path: Path, lines: int) -> tuple[int, float, float]:
+def measure(folder: Path, lines: int) -> tuple[float, float]:
+    path = folder / "access.log"
     views = write_log(path, lines)
     assert with_umplugin(path) == views
-    return lines, best_seconds(lambda: with_goaccess(path, lines)), best_seconds(lambda: with_umplugin(path))
-
-
-def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--lines", type=int, default=2_000_000)
-    lines = parser.parse_args().lines
-    with tempfile.TemporaryDirectory() as folder:
-        small, large = (measure(Path(folder, "access.log"), size) for size in (lines // 10, lines))
-    print_table(
-        ["Lines", "GoAccess, s", "umplugin, s", "Times as fast"],
-        ((f"{size:,}", peer, ours, peer / ours) for size, peer, ours in (small, large)),
-    )
-    print(f"\nTen times the lines take {large[2] / small[2]:.1f} times as long.")
+    return best_seconds(lambda: with_goaccess(path, lines)), best_seconds(lambda: with_umplugin(path))
 
 
 if __name__ == "__main__":
-    main()
+    race(measure, "GoAccess", "lines", 2_000_000)

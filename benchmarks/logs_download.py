@@ -1,14 +1,12 @@
 """Reading a Logs download into a course, against the few lines of pandas that people write for it."""
 
-import argparse
-import tempfile
 from datetime import UTC, datetime
 from pathlib import Path
 
 import numpy as np
 import pandas as pd
 
-from benchmarks.harness import best_seconds, print_table
+from benchmarks.harness import best_seconds, race
 from umplugin.settings import Settings
 from umplugin.sources.files import read_courses
 
@@ -57,24 +55,12 @@ def with_umplugin(path: Path) -> int:
     return len(read_courses([path], Settings(timezone="Europe/Madrid"))[0].events)
 
 
-def measure(path: Path, rows: int) -> tuple[int, float, float]:
+def measure(folder: Path, rows: int) -> tuple[float, float]:
+    path = folder / "logs.csv"
     write_download(path, rows)
     assert with_umplugin(path) == rows
-    return rows, best_seconds(lambda: with_pandas(path)), best_seconds(lambda: with_umplugin(path))
-
-
-def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--rows", type=int, default=1_000_000)
-    rows = parser.parse_args().rows
-    with tempfile.TemporaryDirectory() as folder:
-        small, large = (measure(Path(folder, "logs.csv"), size) for size in (rows // 10, rows))
-    print_table(
-        ["Rows", "pandas, s", "umplugin, s", "Times as fast"],
-        ((f"{size:,}", peer, ours, peer / ours) for size, peer, ours in (small, large)),
-    )
-    print(f"\nTen times the rows take {large[2] / small[2]:.1f} times as long.")
+    return best_seconds(lambda: with_pandas(path)), best_seconds(lambda: with_umplugin(path))
 
 
 if __name__ == "__main__":
-    main()
+    race(measure, "pandas", "rows", 1_000_000)

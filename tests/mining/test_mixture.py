@@ -43,7 +43,7 @@ def test_any_rows_give_the_density_of_the_parameters(points, components):
     joint = np.log(fit.weights) + norm.logpdf(rows[:, None], fit.means, fit.variances**0.5).sum(2)
     density = logsumexp(joint, axis=1)
     assert fit.log_likelihood == pytest.approx(density.mean())
-    assert fit.memberships(rows) == pytest.approx(np.exp(joint - density[:, None]), abs=1e-9)
+    assert joint[np.arange(len(rows)), fit.labels] == pytest.approx(joint.max(axis=1))
     assert fit.weights.sum() == pytest.approx(1)
     assert (fit.variances >= [0.1, 0.02]).all()
 

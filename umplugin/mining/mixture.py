@@ -26,15 +26,8 @@ class Mixture:
 
     def score(self, rows: Floats) -> float:
         """The mean log-likelihood of other rows, such as a held-out fold."""
-        return self._explain(rows)[0]
-
-    def memberships(self, rows: Floats) -> Floats:
-        """The probability of each component (columns) for each row."""
-        return self._explain(rows)[1].T
-
-    def _explain(self, rows: Floats) -> tuple[float, Floats]:
         shares = np.empty((len(self.weights), len(rows)))
-        return _expect(_columns(rows), self.weights, self.means, self.variances, shares), shares
+        return _expect(_columns(rows), self.weights, self.means, self.variances, shares)
 
 
 def fit_mixture(
