@@ -5,6 +5,7 @@ import shutil
 from codecs import BOM_UTF8
 from collections import deque
 from collections.abc import Iterable, Mapping
+from functools import cache
 from hashlib import sha256
 from pathlib import Path
 from urllib.parse import unquote
@@ -14,6 +15,7 @@ from markupsafe import Markup
 from umplugin.errors import InputError
 from umplugin.settings import Settings
 from umplugin.store import CourseInfo, Snapshot, Store
+from umplugin.tables import catalogue
 from umplugin.views.downloads import model_file
 from umplugin.views.export import export_table, exported_table
 from umplugin.views.language import language
@@ -38,6 +40,8 @@ class FileLinks(Links):
         self._files: dict[tuple[object, ...], str] = {}
 
     def to(self, path: str, query: Mapping[str, str]) -> str:
+        if path in _classwide_downloads():
+            query = {}
         key = (path, *sorted(query.items()))
         if key not in self._files:
             self._files[key] = self._file(path, query)
@@ -58,6 +62,12 @@ class FileLinks(Links):
             case ["export", table]:
                 return f"tables/{table}{suffix}.csv"
         return f"views/{path}{suffix}.html" if suffix else f"{path}.html"
+
+
+@cache
+def _classwide_downloads() -> set[str]:
+    """A group filter leaves these as they are, so one file serves every group's page."""
+    return {f"export/{table.name}" for table in catalogue().values() if not (table.people or table.group)}
 
 
 def file_name(id: str) -> str:
