@@ -14,6 +14,13 @@ MARKERS = {"N_": 1, "gettext": 1, "phrase": 1, "counted": 2}
 JINJA = {"trimmed": "true", "newstyle_gettext": "true", "silent": "false"}
 
 
+def is_marked_elsewhere(text):
+    """A variable or an N_ call is; a text that is put together here could never be looked up."""
+    if isinstance(text, ast.BoolOp):
+        return all(map(is_marked_elsewhere, text.values))
+    return isinstance(text, ast.Name | ast.Subscript | ast.Attribute) or ast.unparse(text).startswith("N_(")
+
+
 def python_messages(source):
     """From the syntax tree, since Babel's token scanner loses some calls."""
     for call in ast.walk(ast.parse(source)):
@@ -21,8 +28,7 @@ def python_messages(source):
         texts = call.args[: MARKERS[name]] if name in MARKERS else []
         if texts and all(isinstance(text, ast.Constant) for text in texts):
             yield texts[0].value if len(texts) == 1 else tuple(text.value for text in texts)
-        # A variable holds a text that was marked elsewhere; anything else could never be looked up.
-        elif not all(isinstance(text, ast.Name | ast.Subscript | ast.Attribute) for text in texts):
+        elif not all(map(is_marked_elsewhere, texts)):
             raise ValueError(f"Give this a literal text, or one marked with N_: {ast.unparse(call)}")
 
 

@@ -79,7 +79,7 @@ def test_a_course_without_forums_says_so(tmp_path):
     arguments = ["run", tmp_path / "events.csv", "--store", tmp_path / "store", "--out", tmp_path / "out"]
     assert CliRunner().invoke(cli, list(map(str, arguments)), catch_exceptions=False).exit_code == 0
     [page] = (tmp_path / "out").glob("*/collaboration.html")
-    assert "No student has posted in a forum yet" in page.read_text()
+    assert "This needs the forum posts" in page.read_text()
 
 
 @given(st.text(), st.text())

@@ -6,8 +6,8 @@ import numpy as np
 
 from umplugin.analyses.routes.expected import Expected
 from umplugin.analyses.routes.trails import Trails
-from umplugin.mining.arrays import Ints
 from umplugin.mining.sequences import Sequences
+from umplugin.mining.sequences.data import Ints
 
 
 class Reach(NamedTuple):

@@ -11,8 +11,8 @@ import pandas as pd
 from umplugin.analyses.routes.stops import Stops, stops_of
 from umplugin.analyses.study import Study
 from umplugin.analyses.visits import Visits
-from umplugin.mining.arrays import Ints
 from umplugin.mining.sequences import Patterns, Sequences, TooManyPatterns, mine
+from umplugin.mining.sequences.data import Ints
 from umplugin.phrases import Unavailable, phrase
 from umplugin.settings.patterns import PatternSettings
 
