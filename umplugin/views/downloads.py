@@ -1,9 +1,10 @@
 """A student's whole model as a file."""
 
-import json
 import re
 from datetime import UTC, datetime
 from typing import Any
+
+from pydantic_core import to_json
 
 from umplugin.tables import Audience, catalogue
 from umplugin.tables.collaboration import ASSESSMENT, COUNTS, WEEKLY
@@ -30,7 +31,7 @@ def model_file(view: View, name: str) -> bytes:
         {"kind": entry.kind, "key": entry.key, "value": entry.value, "shared_with": entry.readers}
         for entry in view.entries(None, view.subject)
     ]
-    return json.dumps(model, ensure_ascii=False, indent=1).encode()
+    return to_json(model, indent=1)
 
 
 def _open_model(view: View) -> dict[str, Any]:

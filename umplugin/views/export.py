@@ -9,6 +9,8 @@ from io import BytesIO, StringIO
 from typing import Any
 from zoneinfo import ZoneInfo
 
+from pydantic_core import to_json
+
 from umplugin.errors import InputError
 from umplugin.phrases import is_phrase, say
 from umplugin.tables import Table, catalogue
@@ -43,22 +45,26 @@ def plain_rows(access: Access, table: Table, rows: list[dict[str, Any]]) -> list
             return datetime.fromtimestamp(cell, zone).isoformat() if cell else None
         return say(cell, translations) if is_phrase(cell) else cell
 
-    return [{column: plain(column, cell) for column, cell in row.items()} for row in rows]
+    worded = {column for row in rows for column, cell in row.items() if type(cell) in (dict, list)}
+    changing = worded.union(table.times)
+    return [row | {column: plain(column, row[column]) for column in changing} for row in rows]
 
 
 def export_table(access: Access, table: Table, format: str = "csv") -> bytes:
     rows = plain_rows(access, table, access.rows(table))
     if format == "json":
-        return json.dumps(rows, ensure_ascii=False, indent=1).encode() + b"\n"
+        return to_json(rows, indent=1) + b"\n"
     header = list(rows[0] if rows else table.columns)
     write: Callable[[list[list[Any]]], bytes] = _xlsx if format == "xlsx" else _csv
     return write([header, *([_flat(cell) for cell in row.values()] for row in rows)])
 
 
 def _flat(cell: Any) -> Any:
+    if type(cell) not in (dict, list):
+        return cell
     if isinstance(cell, list) and not any(isinstance(part, list | dict) for part in cell):
         return say(cell)
-    return json.dumps(cell, ensure_ascii=False) if isinstance(cell, list | dict) else cell
+    return json.dumps(cell, ensure_ascii=False)
 
 
 def _csv(rows: list[list[Any]]) -> bytes:
