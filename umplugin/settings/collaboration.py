@@ -22,4 +22,13 @@ class CollaborationSettings(Section):
     dominant_share: float = Field(
         0.6, gt=0, le=1, description="Share of a team's posts above which one member writes most of them."
     )
+    dominant_ratio: float = Field(
+        1.6, ge=1, description="Times an even share that this member must also write."
+    )
+    min_team_posts: int = Field(
+        5, ge=1, description="Fewest posts in a team for one member to be said to write most."
+    )
+    arm_p: float = Field(
+        0.05, gt=0, lt=1, description="The p under which the student blocks are said to differ."
+    )
     network_core: int = Field(60, ge=2, description="Most people drawn in the reply network.")

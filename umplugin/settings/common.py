@@ -7,6 +7,9 @@ from umplugin.settings.section import Section
 
 class SessionSettings(Section):
     gap_minutes: float = Field(30, gt=0, description="A longer pause than this ends a session.")
+    click_seconds: float = Field(
+        2, ge=0, description="A view of an assignment this close to another row is part of the same click."
+    )
 
 
 class OutcomeSettings(Section):
