@@ -36,6 +36,14 @@ def test_a_worker_without_the_store_leaves_nothing_behind(campus):
     assert not campus.folder.exists()
 
 
+def test_processes_start_from_a_folder_that_they_cannot_enter(campus, monkeypatch, tmp_path):
+    # Root enters any folder that exists, so a path that leads nowhere stands for a closed one.
+    monkeypatch.chdir(tmp_path)
+    getcwd = os.getcwd
+    monkeypatch.setattr(os, "getcwd", lambda: getcwd().replace(tmp_path.name, "closed"))
+    assert sorted(campus.run({"run.workers": 2}).analysed) == COURSES
+
+
 class Fatal:
     """Ends the process that unpickles it, as the system does when memory runs out."""
 

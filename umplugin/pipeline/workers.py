@@ -7,6 +7,7 @@ import threading
 from collections.abc import Iterator
 from concurrent.futures import FIRST_COMPLETED, BrokenExecutor, Executor, Future, ProcessPoolExecutor, wait
 from contextlib import ExitStack
+from pathlib import Path
 
 from umplugin.errors import InputError
 from umplugin.pipeline.course import Done, Failed, Job, attempt
@@ -61,6 +62,9 @@ class Workers(ExitStack):
             yield job, _DIED if future.cancelled() or future.exception() else future.result()
 
     def _process(self) -> Executor:
+        # A new process enters the working folder by its path, which after sudo may be closed to it.
+        if not os.access(Path.cwd(), os.X_OK):
+            os.chdir("/")
         # The threads that read the log would not survive a fork.
         context = multiprocessing.get_context("spawn")
         return self.enter_context(ProcessPoolExecutor(1, context, _follow_parent))
