@@ -45,11 +45,13 @@ def test_every_file_is_valid_php():
 
 def test_the_zip_holds_the_plugin_under_its_name_and_is_reproducible(tmp_path):
     for name in ("first.zip", "second.zip"):
+        (tmp_path / name).touch(mode=0o600)
         write_zip(tmp_path / name)
     files = {file for file in BLOCK.rglob("*") if file.is_file() and file.suffix not in (".py", ".pyc")}
     assert set(ZipFile(tmp_path / "first.zip").namelist()) == {
         f"umplugin/{f.relative_to(BLOCK)}" for f in files
     }
+    assert (tmp_path / "first.zip").stat().st_mode & 0o777 == 0o644
     assert (tmp_path / "first.zip").read_bytes() == (tmp_path / "second.zip").read_bytes()
 
 

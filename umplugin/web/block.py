@@ -16,6 +16,8 @@ def write_zip(path: Path) -> None:
             entry = ZipInfo(name)
             entry.external_attr = READABLE_FILE << 16
             archive.writestr(entry, content, ZIP_DEFLATED)
+    # Root writes it, and someone else uploads it. It holds nothing private.
+    path.chmod(READABLE_FILE)
 
 
 def _contents(folder: Traversable, name: str) -> Iterator[tuple[str, bytes]]:

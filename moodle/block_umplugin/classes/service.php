@@ -86,8 +86,9 @@ final class service {
         if (!self::is_configured()) {
             return 'notconfigured';
         }
-        $claims = privacy\provider::claims(null);
-        $response = self::request('GET', '/people/0/courses', $claims, '', (int) get_config('block_umplugin', 'portlettimeout'));
+        // There is no course 0, so the service checks the token and then has nothing to work out.
+        $claims = ['sub' => '0', 'course' => '0', 'role' => 'student'];
+        $response = self::request('GET', '/courses/0/portlet', $claims, '', (int) get_config('block_umplugin', 'portlettimeout'));
         if ($response->status === 401) {
             return 'wrongsecret';
         }

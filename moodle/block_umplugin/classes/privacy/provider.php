@@ -96,14 +96,6 @@ class provider implements
     }
 
     /**
-     * The claims of a privacy request about one course, or about the whole site where the course is null.
-     */
-    public static function claims(?string $course): array {
-        global $USER;
-        return ['sub' => (string) $USER->id, 'course' => $course, 'role' => 'privacy', 'groups' => null, 'lang' => 'en'];
-    }
-
-    /**
      * A request about the people of a course. Other contexts hold nothing.
      */
     private static function ask_course(string $method, context $context, string $person): array {
@@ -114,13 +106,16 @@ class provider implements
     }
 
     /**
-     * The service's JSON answer. A failure throws, so that Moodle tells the privacy officer of it.
+     * The service's JSON answer about a course, or about the whole site where that is null.
+     *
+     * A failure throws, so that Moodle tells the privacy officer of it.
      */
     private static function ask(string $method, ?string $course, string $path): array {
+        global $USER;
         if (!service::is_configured()) {
             return [];
         }
-        $response = service::request($method, $path, self::claims($course));
+        $response = service::request($method, $path, ['sub' => (string) $USER->id, 'course' => $course, 'role' => 'privacy']);
         if ($response->failed() || $response->status !== 200) {
             throw new \moodle_exception('privacyfailed', 'block_umplugin', '', $response->status);
         }
