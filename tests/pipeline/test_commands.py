@@ -86,6 +86,13 @@ def test_status_tells_monitoring_what_is_wrong(campus, command):
     assert error.removeprefix("Error in course 3: ") in command("status", "--store", campus.folder)[1]
 
 
+def test_a_site_where_no_course_has_the_block_is_healthy_and_says_so(campus, command):
+    campus.execute("DELETE FROM mdl_block_instances")
+    campus.run({"moodle.only_with_block": True})
+    code, out, _ = command("status", "--store", campus.folder)
+    assert (code, "No chosen course has the block yet" in out) == (0, True)
+
+
 def events_file(name, users, month):
     rows = (f"{user},2025-{month:02}-{day}T10:00:00Z,view,page {day}" for user in users for day in (14, 15))
     Path(name).write_text("\n".join(["user,time,action,item", *rows]))

@@ -3,6 +3,7 @@ import pytest
 from tests.pipeline.support import COURSES, NOW
 from umplugin.days import DAY
 from umplugin.errors import InputError
+from umplugin.pipeline.ledger import Ledger
 
 
 def stored_bytes(campus):
@@ -24,6 +25,15 @@ def test_a_deleted_user_leaves_even_a_course_that_is_not_run(campus):
     assert campus.tables() == campus.fresh_tables()
 
 
+def test_a_deleted_user_leaves_the_logs_of_other_courses_unwritten(campus):
+    campus.run()
+    other = campus.folder / "events" / "4.parquet"
+    before = other.stat().st_mtime_ns
+    campus.execute("UPDATE mdl_user SET deleted = 1 WHERE id = 4")
+    campus.run()
+    assert other.stat().st_mtime_ns == before
+
+
 def test_a_deleted_course_goes_with_all_that_was_typed_in_it(campus):
     campus.run()
     for course in ("2", "3"):
@@ -33,6 +43,20 @@ def test_a_deleted_course_goes_with_all_that_was_typed_in_it(campus):
     assert list(campus.tables()) == list(campus.store.results.progress()) == ["2", "4"]
     assert campus.notes() == [("2", "", "typed")]
     assert not (campus.folder / "events" / "3.parquet").exists()
+
+
+def test_the_log_of_a_deleted_course_goes_though_no_run_reached_it(campus, monkeypatch):
+    def interrupt(*_):
+        raise KeyboardInterrupt
+
+    with monkeypatch.context() as patch, pytest.raises(KeyboardInterrupt):
+        patch.setattr(Ledger, "begin", interrupt)
+        campus.run()
+    copy = campus.folder / "events" / "3.parquet"
+    assert copy.exists()
+    campus.execute("DELETE FROM mdl_course WHERE id = 3")
+    campus.run()
+    assert not copy.exists()
 
 
 @pytest.mark.parametrize(

@@ -29,7 +29,8 @@ def command(settings: "Settings", course: str | None, as_json: bool) -> None:
 
     store = Store(settings.store)
     courses = _courses(store, settings.pages.stale_hours)
-    if course is not None or not courses:
+    last = store.results.fact(LAST_RUN)
+    if course is not None or not (courses or last):
         course = course if course in courses else store.results.choose(course)
         courses = {course: courses[course]}
     if as_json:
@@ -41,7 +42,7 @@ def command(settings: "Settings", course: str | None, as_json: bool) -> None:
             click.echo(line.format_map(row | {"checked": row["checked"] or "never"}).rstrip())
             if row["error"]:
                 click.echo(f"{'':9}{row['error']}")
-        if last := store.results.fact(LAST_RUN):
+        if last:
             click.echo("\n".join([f"\nThe last run ended at {_iso(last['time'])}.", *last["summary"]]))
     sys.exit(int(any(row["state"] in UNHEALTHY for row in courses.values())))
 

@@ -1,6 +1,5 @@
 """Removes what was deleted in the LMS, or has been kept long enough."""
 
-import sys
 import time
 from collections.abc import Collection
 
@@ -9,8 +8,9 @@ from umplugin.errors import InputError
 from umplugin.pipeline.ledger import Ledger
 from umplugin.pipeline.request import Request
 from umplugin.privacy.erase import enforce
-from umplugin.privacy.erasures import ALL, Erasure, pseudonym
+from umplugin.privacy.erasures import ALL, FOR_EVER, Erasure, pseudonym
 from umplugin.sources.sites import Site
+from umplugin.store.progress import CHOSEN_COURSES
 from umplugin.tables.roster import PEOPLE
 
 _PURGED_USERS = "purged users"
@@ -35,14 +35,16 @@ def purge(ledger: Ledger, site: Site, request: Request, chosen: Collection[str],
     _guard(request, "courses", len((deleted | idle) & held), len(held))
     _guard(request, "people", len(leavers), len(people))
 
+    # The last run may have copied the log of a course, and then had no time to try it.
+    untried = set(store.results.fact(CHOSEN_COURSES) or ()) - progress.keys() - set(chosen)
     # The mirror goes first: whatever a kill leaves behind must still be listed in the store.
-    site.forget(deleted | unchosen)
+    site.forget(deleted | unchosen | untried)
     for course in deleted & typed_in:
         store.typed.delete(course=course)
     for course in deleted | unchosen:
         store.results.delete(course)
     if leavers:
-        enforce(store, [Erasure(pseudonym(user), ALL, sys.maxsize) for user in leavers])
+        enforce(store, [Erasure(pseudonym(user), ALL, FOR_EVER) for user in leavers])
     if newly_deleted:
         store.results.set_fact(_PURGED_USERS, sorted(deleted_users))
 

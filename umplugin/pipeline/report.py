@@ -5,6 +5,7 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field, replace
 
 from umplugin.errors import InputError
+from umplugin.keys import natural
 from umplugin.pipeline.course import Done, Failed
 from umplugin.sources.database.failures import DatabaseFailure
 
@@ -42,7 +43,7 @@ class Report:
         }
         totals = ", ".join(f"{len(courses):,} {state}" for state, courses in states.items() if courses)
         yield f"Courses: {totals or 'none'}."
-        analysed = [self.analysed[id] for id in sorted(self.analysed, key=lambda id: (len(id), id))]
+        analysed = [self.analysed[id] for id in sorted(self.analysed, key=natural)]
         if len(analysed) <= COURSES_LISTED:
             for done in analysed:
                 id, name = done.info.id, done.info.name

@@ -1,10 +1,10 @@
 """A digest of everything that a course's results depend on, apart from the passing of time."""
 
-import hashlib
 from functools import cache
 from importlib.resources import files
 from pathlib import Path
 
+from umplugin.keys import digest
 from umplugin.pipeline.course import Job
 from umplugin.pipeline.request import chosen_analyses
 from umplugin.settings import Settings
@@ -16,11 +16,11 @@ _NOT_ANALYSIS = {"cli", "demo", "views", "web"}
 
 def shared_signature(settings: Settings) -> str:
     model = Path(settings.behaviours.model).read_bytes() if settings.behaviours.model else b""
-    return _digest(_code(), chosen_analyses(settings), model, settings.model_dump_json(exclude=_NO_BEARING))
+    return digest(_code(), chosen_analyses(settings), model, settings.model_dump_json(exclude=_NO_BEARING))
 
 
 def course_signature(shared: str, fingerprint: str, job: Job) -> str:
-    return _digest(shared, fingerprint, job.entries)
+    return digest(shared, fingerprint, job.entries)
 
 
 @cache
@@ -31,8 +31,4 @@ def _code() -> str:
         path for path in package.rglob("*.py") if path.relative_to(package).parts[0] not in _NOT_ANALYSIS
     ]
     queries = Path(str(files("umplugin.sql"))).rglob("*.sql")
-    return _digest([path.read_bytes() for path in sorted([*modules, *queries])])
-
-
-def _digest(*parts: object) -> str:
-    return hashlib.blake2b(repr(parts).encode(), digest_size=16).hexdigest()
+    return digest([path.read_bytes() for path in sorted([*modules, *queries])])

@@ -7,6 +7,7 @@ from dataclasses import replace
 
 from umplugin.days import DAY
 from umplugin.errors import InputError
+from umplugin.keys import natural
 from umplugin.pipeline.course import Failed, Job
 from umplugin.pipeline.ledger import Ledger, open_ledger
 from umplugin.pipeline.ownership import claim
@@ -17,7 +18,6 @@ from umplugin.pipeline.signature import course_signature, shared_signature
 from umplugin.pipeline.workers import Finished, Workers
 from umplugin.privacy.erasures import recorded
 from umplugin.sources.database.failures import DatabaseFailure, Unreachable
-from umplugin.sources.moodle.mirror import Erasure
 from umplugin.sources.sites import Site, open_site
 from umplugin.store import Store
 from umplugin.store.progress import CHOSEN_COURSES, LAST_RUN
@@ -28,7 +28,7 @@ def run_site(source: str, request: Request) -> Report:
     settings = request.settings.model_copy(update={"store": request.settings.store.absolute()})
     started = time.monotonic()
     erasures = recorded(Store(settings.store).typed) if Store.exists(settings.store) else []
-    site = open_site(source, settings, erasures=[Erasure(*each) for each in erasures])
+    site = open_site(source, settings, erasures=erasures)
     if request.course is not None and request.course not in site.existing_course_ids():
         raise InputError(f"There is no course {request.course}. Give the number after id= in its address.")
     chosen = site.course_ids()
@@ -53,6 +53,8 @@ class SiteRun:
     def run(self, chosen: list[str]) -> None:
         ledger, results = self.ledger, self.ledger.store.results
         ids = chosen if self.request.course is None else [self.request.course]
+        if not ids and self.settings.moodle.only_with_block:
+            ledger.report.remarks.append("No chosen course has the block yet. Add it to one, and run again.")
         ledger.finish_erasures()
         with self.request.stage("Looking for changes"):
             self.fingerprints = self.site.fingerprints(ids, self.as_of)
@@ -62,7 +64,7 @@ class SiteRun:
         earlier = [] if self.request.course is None else results.fact(CHOSEN_COURSES) or []
         results.set_fact(CHOSEN_COURSES, sorted({*earlier, *ids}))
 
-        due = sorted(set(ids) - (idle & same), key=lambda id: (ledger.of(id).tried, len(id), id))
+        due = sorted(set(ids) - (idle & same), key=lambda id: (ledger.of(id).tried, natural(id)))
         # A purge takes the signature from the results that it touches.
         changed = {id for id in due if id not in same or not ledger.of(id).signature or ledger.of(id).expired}
         with Workers(self.site, self.settings.run, len(changed)) as workers:

@@ -4,7 +4,7 @@ import time
 from collections.abc import Collection
 
 from umplugin.privacy.erasures import ALL, Erasure, cutoffs, pseudonym, record
-from umplugin.sources.moodle import mirror
+from umplugin.sources.moodle.mirror import MIRROR_FOLDER, Mirror
 from umplugin.store import Store
 from umplugin.store.people import people_in, remove_people
 
@@ -56,8 +56,8 @@ def enforce_on_typed(store: Store, erasures: Collection[Erasure]) -> None:
     typed.flush()
 
 
-def log_mirror(store: Store, erasures: Collection[Erasure] = ()) -> mirror.Mirror:
-    return mirror.Mirror(store.folder / mirror.MIRROR_FOLDER, [mirror.Erasure(*one) for one in erasures])
+def log_mirror(store: Store, erasures: Collection[Erasure] = ()) -> Mirror:
+    return Mirror(store.folder / MIRROR_FOLDER, erasures)
 
 
 def _remove_results(store: Store, course: str, erasures: Collection[Erasure]) -> None:

@@ -1,6 +1,7 @@
 """The record of erasures, which keeps what was erased from coming back with the next import."""
 
 import json
+import sys
 from collections.abc import Iterable
 from hashlib import sha256
 from typing import NamedTuple
@@ -11,6 +12,8 @@ from umplugin.store.typed import TypedStore
 KIND = "erasure"
 # In place of a course or of a person.
 ALL = ""
+# In place of a time.
+FOR_EVER = sys.maxsize
 
 
 class Erasure(NamedTuple):

@@ -8,8 +8,9 @@ import pyarrow.compute as pc
 
 from umplugin.course import COLUMNS
 from umplugin.entries import Entry
+from umplugin.keys import natural
 from umplugin.privacy.erase import log_mirror
-from umplugin.privacy.erasures import ALL, Erasure
+from umplugin.privacy.erasures import ALL, FOR_EVER, Erasure
 from umplugin.sources.packed import unpack
 from umplugin.store import Store
 from umplugin.store.people import courses_with, people_in
@@ -20,18 +21,17 @@ from umplugin.views.viewer import owner
 
 # Stands for any other person in a row, such as the receiver of a reply.
 SOMEONE_ELSE = "someone else"
-FAR_FUTURE = 2**62
 
 
 def courses_holding(store: Store, user: str) -> list[str]:
     # Asking what an erasure would touch reads only the files' footers.
-    mirror = log_mirror(store, [Erasure(user, ALL, FAR_FUTURE)])
+    mirror = log_mirror(store, [Erasure(user, ALL, FOR_EVER)])
     courses = {
         *courses_with(store.results, user),
         *(entry.course for entry in _entries(store, user)),
         *filter(mirror.still_holds, mirror.courses()),
     }
-    return sorted(courses - {""}, key=_natural)
+    return sorted(courses - {""}, key=natural)
 
 
 def people_held(store: Store, course: str) -> list[str]:
@@ -42,7 +42,7 @@ def people_held(store: Store, course: str) -> list[str]:
         *(user for entry in store.typed.entries(course=course) for user in (entry.user, entry.author)),
         *(str(actor) for actor in actors if actor > 0),
     }
-    return sorted(people - {""}, key=_natural)
+    return sorted(people - {""}, key=natural)
 
 
 def held_about(store: Store, user: str, course: str) -> dict[str, Any]:
@@ -128,7 +128,3 @@ def _dated(row: Row) -> Row:
 
 def _iso(time: int) -> str | None:
     return datetime.fromtimestamp(time, UTC).isoformat() if time else None
-
-
-def _natural(id: str) -> tuple[int, str]:
-    return len(id), id

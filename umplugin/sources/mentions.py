@@ -2,12 +2,12 @@
 
 import html
 import re
-import unicodedata
 from collections import Counter, defaultdict
 from collections.abc import Iterable
 
 import pandas as pd
 
+from umplugin.keys import folded
 from umplugin.settings.preferences import PreferenceSettings
 
 _MARKUP = re.compile(r"<[^<>]*>")
@@ -41,7 +41,7 @@ def count_mentions(
 
 
 def _plain(text: str) -> str:
-    return " ".join(unicodedata.normalize("NFKC", text).casefold().split())
+    return folded(text).strip()
 
 
 def _whole(word: str) -> re.Pattern[str]:

@@ -1,20 +1,15 @@
 """A database with many courses, whichever LMS it belongs to."""
 
-from collections.abc import Collection
-from pathlib import Path
-
 from umplugin.settings import Settings
 from umplugin.sources.moodle import MoodleSite
-from umplugin.sources.moodle.mirror import Erasure
+from umplugin.sources.moodle.mirror import Erasures
 from umplugin.sources.query_folder import QueryFolderSite
 
 Site = MoodleSite | QueryFolderSite
 
 
-def open_site(
-    source: str, settings: Settings, mirror: Path | None = None, erasures: Collection[Erasure] = ()
-) -> Site:
+def open_site(source: str, settings: Settings, erasures: Erasures = ()) -> Site:
     """Connect, or raise InputError. `source` is one that `database.address.is_database` accepts."""
     if settings.moodle.queries:
         return QueryFolderSite(source, settings, settings.moodle.queries)
-    return MoodleSite(source, settings, mirror, erasures)
+    return MoodleSite(source, settings, erasures=erasures)

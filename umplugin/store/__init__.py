@@ -17,11 +17,18 @@ class Store:
     def __init__(self, folder: Path, create: bool = False) -> None:
         self.folder = folder
         if not (create or self.exists(folder)):
-            raise InputError(f"There is no store in {folder}. Run `umplugin run` first, or give --store.")
+            raise InputError(
+                f"There is no store in {folder}. Give --config or --store, or run `umplugin run` first."
+            )
         folder.mkdir(mode=0o700, parents=True, exist_ok=True)
         self.typed = TypedStore(folder / TYPED_FILE)
         self.results = ResultStore(folder / "results.sqlite")
 
     @staticmethod
     def exists(folder: Path) -> bool:
-        return (folder / TYPED_FILE).exists()
+        try:
+            return (folder / TYPED_FILE).exists()
+        except PermissionError:
+            raise InputError(
+                f"The store in {folder} is closed to this user. Run as its owner, or `chown -R` it."
+            ) from None

@@ -39,6 +39,15 @@ class Database:
             connection.execute("BEGIN IMMEDIATE" if write else "BEGIN")
             yield connection
 
+    @contextmanager
+    def unsynced(self) -> Iterator[None]:
+        """A power cut may undo what is written meanwhile, but cannot damage the file."""
+        self.connection.execute("PRAGMA synchronous = NORMAL")
+        try:
+            yield
+        finally:
+            self.connection.execute("PRAGMA synchronous = FULL")
+
     def flush(self, however_large: bool = False) -> None:
         """Rid the files of deleted rows, which linger in the write-ahead log and in gaps of pages.
 

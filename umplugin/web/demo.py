@@ -18,6 +18,7 @@ from werkzeug.utils import redirect
 from umplugin.errors import InputError
 from umplugin.settings import Settings
 from umplugin.store import Store
+from umplugin.tables.collaboration import ASSESSMENT
 from umplugin.tables.roster import MEMBERS, PEOPLE
 from umplugin.views.language import Language, language
 from umplugin.views.render import environment, render_document, styles
@@ -57,9 +58,9 @@ def demo_app(settings: Settings, site: "Site") -> WSGIApplication:
 
 def _personas(store: Store, site: "Site", course: str) -> dict[str, dict[str, Any]]:
     staff = site.staff[site.staff["course"] == course].groupby("role")["user"].first()
-    students = site.students[site.students["course"] == course]
     with store.results.reading(course) as snapshot:
         people = snapshot.rows(PEOPLE) if snapshot else []
+        assessed = snapshot.rows(ASSESSMENT) if snapshot else []
         groups = [row["group"] for row in snapshot.rows(MEMBERS, [staff["tutor"]])] if snapshot else []
     invented = site.tables["user"].set_index("id")["lastname"]
     known = {row["user"]: row["name"] for row in people if row["role"] == "student"}
@@ -67,11 +68,12 @@ def _personas(store: Store, site: "Site", course: str) -> dict[str, dict[str, An
         raise InputError(
             f"{store.folder} does not hold the invented site. Give the demo an empty --out folder."
         )
-    keen_first = students.sort_values("kind", key=lambda kind: kind != "collaborator", kind="stable")
+    # A low level has the most to explain.
+    student = next((row["user"] for row in assessed if row["level"] == "low" and row["n_msg"]), min(known))
     return {
         "teacher": {"sub": staff["teacher"], "role": "teacher", "groups": None, "grades": True},
         "tutor": {"sub": staff["tutor"], "role": "teacher", "groups": groups, "grades": True},
-        "student": {"sub": next(user for user in keen_first["user"] if user in known), "role": "student"},
+        "student": {"sub": student, "role": "student"},
     }
 
 

@@ -1,7 +1,6 @@
 """Routes for the pages, and for the forms on them."""
 
 from collections.abc import Iterator
-from contextlib import contextmanager
 from functools import partial
 from urllib.parse import parse_qsl, quote, unquote
 
@@ -9,7 +8,6 @@ from flask import Response, request
 from werkzeug.exceptions import BadRequest, UnsupportedMediaType
 
 from umplugin.phrases import N_
-from umplugin.store.database import Database
 from umplugin.views.forms import Rejected, all_forms
 from umplugin.views.pages import DASHBOARD, PAGES, STUDENT_PATH, Page, find_page
 from umplugin.views.render import page_title, render_page
@@ -39,7 +37,7 @@ def _show(path: str, service: Service, claims: Claims, user: str = "") -> Respon
     page = find_page(path, claims.role)
     assert page
     # A page notes which suggestions it showed. Unlike a saved form, that is not worth waiting for the disk.
-    with _unsynced(service.store.typed), service.view(claims, request.args, user) as view:
+    with service.store.typed.unsynced(), service.view(claims, request.args, user) as view:
         return _rendered(view, page)
 
 
@@ -60,16 +58,6 @@ def _submit(name: str, service: Service, claims: Claims) -> Response:
         location = view.link(student_path(view.subject) if page.path == STUDENT_PATH else page.path)
         saved = view.language.gettext(N_("Saved."))
         return Response(status=303, headers={"Location": location, "Umplugin-Message": quote(saved)})
-
-
-@contextmanager
-def _unsynced(database: Database) -> Iterator[None]:
-    """A power cut may undo what is written meanwhile, but cannot damage the file."""
-    database.connection.execute("PRAGMA synchronous = NORMAL")
-    try:
-        yield
-    finally:
-        database.connection.execute("PRAGMA synchronous = FULL")
 
 
 def _rendered(view: View, page: Page, status: int = 200) -> Response:

@@ -9,7 +9,8 @@ import pytest
 from tests.databases import SAMPLE_AS_OF
 from tests.sources.moodle.helpers import LOG, assert_same_course, execute, site_at, watch_queries
 from umplugin.demo import load, simulate
-from umplugin.sources.moodle.mirror import Erasure, Mirror
+from umplugin.privacy.erasures import Erasure
+from umplugin.sources.moodle.mirror import Mirror
 
 NEW_ROW = (
     f"INSERT INTO {LOG} (eventname, component, action, target, crud, edulevel, contextid, contextlevel,"

@@ -67,4 +67,5 @@ def explain(error: BaseException, url: sa.URL) -> DatabaseFailure:
         (DatabaseFailure, "A query to {place} failed ({detail}). Check the SOURCE with `umplugin check`."),
     )
     detail = re.sub(r"""^\(\d+, ['"](.*)['"]\)$""", r"\1", text.splitlines()[0])
+    detail = re.sub(r".*\[Errno -?\d+\] ([^)]*).*", r"\1", detail)
     return kind(sentence.format(place=describe(url), detail=detail))

@@ -4,12 +4,12 @@ The server sums up the very queries that read a course, many courses at a time. 
 as-of time, so a date that passes changes their answers; only the dates in restrictions are counted here.
 """
 
-import hashlib
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from typing import Any
 
+from umplugin.keys import digest
 from umplugin.sources.moodle.availability import dates_passed
 from umplugin.sources.moodle.checksum import Checksum, Totals
 from umplugin.sources.moodle.facts import Facts
@@ -52,7 +52,7 @@ class Survey:
         config = {name: value for name, value in facts.config.items() if name not in ("version", "release")}
         site = config, facts.log_enabled, facts.kinds, facts.administrators
         return {
-            str(course.id): _digest(
+            str(course.id): digest(
                 site,
                 tuple(course),
                 facts.holders_above(course),
@@ -95,7 +95,3 @@ class Survey:
         checksum = Sql(_ROW_CHECKSUM[self.database.dialect].format(self._columns[name]))
         for course, rows, total in self.queries.rows("digest", query=query, checksum=checksum):
             yield course, (name, activity, rows, int(total))
-
-
-def _digest(*parts: object) -> str:
-    return hashlib.blake2b(repr(parts).encode(), digest_size=16).hexdigest()

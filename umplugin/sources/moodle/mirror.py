@@ -7,11 +7,11 @@ as blanks, without user or activity, so that the counts still match and nothing 
 import json
 import os
 import shutil
+import sys
 import threading
 from collections.abc import Collection, Iterable
 from dataclasses import dataclass
 from pathlib import Path
-from typing import NamedTuple
 
 import numpy as np
 import pyarrow as pa
@@ -23,21 +23,14 @@ from umplugin.sources.moodle.log_rows import ERASED, MIRRORED, numbers
 MIRROR_FOLDER = "events"
 _FIRST_SEEN = b"first_seen"
 _SCRUBBING = threading.Lock()
-_FOR_EVER = np.iinfo(np.int64).max
-
-
-class Erasure(NamedTuple):
-    """All that a user did in a course up to a time. "" stands for every user, or every course."""
-
-    user: str
-    course: str
-    time: int
+# All that a user did in a course up to a time. "" stands for every user, or every course.
+Erasures = Collection[tuple[str, str, int]]
 
 
 @dataclass(frozen=True)
 class Mirror:
     folder: Path
-    erasures: Collection[Erasure] = ()
+    erasures: Erasures = ()
     deleted_users: frozenset[int] = frozenset()
 
     def path(self, course: int | str) -> Path:
@@ -123,11 +116,11 @@ class Mirror:
 
     def _limits(self, course: int | str, first_seen: dict[int, int]) -> dict[int, int]:
         """For each user who has rows to lose, the time up to which they go."""
-        limits = dict.fromkeys(self.deleted_users.intersection(first_seen), int(_FOR_EVER))
+        limits = dict.fromkeys(self.deleted_users.intersection(first_seen), sys.maxsize)
         for name, where, time in self.erasures:
             if where in ("", str(course)):
                 for user in [int(name)] if name.isdecimal() else [] if name else first_seen:
-                    if first_seen.get(user, _FOR_EVER) <= time:
+                    if user in first_seen and first_seen[user] <= time:
                         limits[user] = max(time, limits.get(user, 0))
         return limits
 

@@ -4,12 +4,13 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable
 from typing import Any, NamedTuple
 
+from umplugin.days import DAY
 from umplugin.sources.moodle.availability import NOBODY, Gate, Place, Students
 from umplugin.sources.moodle.people import People
 from umplugin.sources.moodle.records import frame
 
 HOME = "course"
-_WEEK = 7 * 86400
+_WEEK = 7 * DAY
 _WITHOUT_A_PAGE = ("label", "subsection", "qbank")
 
 

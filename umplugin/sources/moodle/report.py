@@ -63,8 +63,8 @@ def _account(site: "MoodleSite") -> Iterator[str]:
             if with_text
             else f"cannot read message text, {hidden}."
         )
-        + " Run it again after installing a new kind of activity; an account that exists keeps its password."
-        " Then give umplugin this SOURCE:"
+        + " Run it again after an upgrade or a new kind of activity. An account that exists keeps its"
+        " password and its SOURCE; to start afresh, drop it first. A new account's SOURCE is:"
     )
     yield f"--   {url.render_as_string(hide_password=False)}"
     yield from account_sql(site.queries, password, MESSAGE_COLUMNS if with_text else {})

@@ -1,7 +1,7 @@
 """A Moodle site: which courses it has, which of them changed, and each as a Course."""
 
 import hashlib
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import Any
 
@@ -23,7 +23,7 @@ from umplugin.sources.moodle.facts import contexts, machine_timezone, read_facts
 from umplugin.sources.moodle.fingerprints import Survey
 from umplugin.sources.moodle.log_scan import Scan
 from umplugin.sources.moodle.log_sync import current_log
-from umplugin.sources.moodle.mirror import MIRROR_FOLDER, Erasure, Mirror
+from umplugin.sources.moodle.mirror import MIRROR_FOLDER, Erasures, Mirror
 from umplugin.sources.moodle.queries import Queries
 from umplugin.sources.moodle.reading import course_parts, mentions
 from umplugin.sources.moodle.records import Records
@@ -39,7 +39,7 @@ class MoodleSite:
     """
 
     def __init__(
-        self, source: str, settings: Settings, mirror: Path | None = None, erasures: Collection[Erasure] = ()
+        self, source: str, settings: Settings, mirror: Path | None = None, erasures: Erasures = ()
     ) -> None:
         self.settings = settings
         moodle = settings.moodle
