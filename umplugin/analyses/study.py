@@ -48,9 +48,14 @@ class Study:
     def all_visits(self) -> "Visits":
         """Every event of a student, echoes too."""
         # Here, so that a run in which nothing changed never loads numba.
-        from umplugin.analyses.visits import visits_of
+        from umplugin.analyses.visits import automatic_views, visits_of
 
-        return visits_of(self.course, self.settings.sessions.gap_minutes)
+        settings = self.settings.sessions
+        visits = visits_of(self.course, settings.gap_minutes)
+        if "view_assignment" in self.actions:
+            view = self.actions.index("view_assignment")
+            visits.echo[automatic_views(visits, view, settings.click_seconds)] = True
+        return visits
 
     @cached_property
     def visits(self) -> "Visits":

@@ -10,8 +10,6 @@ from numpy.typing import NDArray
 from umplugin.course import Course
 from umplugin.mining.sessions import durations, number_sessions, order_by_person
 
-_ONE_CLICK_SECONDS = 2
-
 
 @dataclass(frozen=True, eq=False)
 class Visits:
@@ -59,19 +57,16 @@ def visits_of(course: Course, gap_minutes: float) -> Visits:
     student, time = student[order], events["time"].to_numpy()[order]
     action, item = (events[name].array.codes[order].astype(np.int32) for name in ("action", "item"))
     session = number_sessions(student, time, gap_minutes * 60.0)
-    visits = Visits(student, time, session, action, item, events["echo"].to_numpy()[order])
-    if "view_assignment" in (actions := events["action"].cat.categories):
-        visits.echo[_automatic_views(visits, actions.get_loc("view_assignment"))] = True
-    return visits
+    return Visits(student, time, session, action, item, events["echo"].to_numpy()[order])
 
 
-def _automatic_views(visits: Visits, view: int) -> NDArray[np.intp]:
+def automatic_views(visits: Visits, view: int, click_seconds: float) -> NDArray[np.intp]:
     """Newer Moodles log two views of each page of an assignment, and more around a submission.
 
     Older ones log one, so only time tells which rows come from the same click.
     """
     rows = np.flatnonzero(~visits.echo)
-    same_click = np.diff(visits.time[rows]) <= _ONE_CLICK_SECONDS
+    same_click = np.diff(visits.time[rows]) <= click_seconds
     same_click &= (np.diff(visits.session[rows]) == 0) & (np.diff(visits.item[rows]) == 0)
     is_view = visits.action[rows] == view
     follows, leads_to_work = same_click & is_view[1:], same_click & is_view[:-1] & ~is_view[1:]

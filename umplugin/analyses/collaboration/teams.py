@@ -13,9 +13,6 @@ from umplugin.phrases import Phrase, phrase
 from umplugin.tables.collaboration import ARMS, COUNTS, TEAMS
 from umplugin.tables.roster import MEMBERS
 
-# Too few messages to say that one member writes most of them.
-LEAST_MESSAGES = 5
-
 Team = tuple[str, str]
 
 
@@ -47,9 +44,11 @@ def team_table(
         top_share = shares.max() if len(shares) else None
         evenness = abs(shares @ np.log(shares)) / np.log(len(students)) if len(students) > 1 else 1.0
         last = int(last_post[students].max())
-        enough = len(students) > 1 and messages.sum() >= LEAST_MESSAGES
+        enough = len(students) > 1 and messages.sum() >= settings.min_team_posts
         # In a pair one member nearly always writes more than half, so the bar is higher.
-        lopsided = enough and shares.max() > max(settings.dominant_share, 1.6 / len(students))
+        lopsided = enough and shares.max() > max(
+            settings.dominant_share, settings.dominant_ratio / len(students)
+        )
         totals = [indicators[count][students].sum() for count in COUNTS]
         balance = evenness if len(shares) else None
         silent = last < quiet_since or not last

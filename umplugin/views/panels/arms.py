@@ -6,8 +6,6 @@ from umplugin.tables.collaboration import ARMS
 from umplugin.views import wording
 from umplugin.views.view import View
 
-SIGNIFICANT = 0.05
-
 
 def context(view: View) -> dict[str, Any] | None:
     if not (view.whole_class and view.options.arms):
@@ -16,5 +14,5 @@ def context(view: View) -> dict[str, Any] | None:
     if not rows:
         return {"rows": []}
     leader = max(rows, key=lambda row: row["after"] - (row["before"] or 0))
-    clear = leader["p"] is not None and leader["p"] < SIGNIFICANT
+    clear = leader["p"] is not None and leader["p"] < view.settings.collaboration.arm_p
     return {"rows": rows, "leader": leader, "clear": clear, "arms": wording.ARMS}
