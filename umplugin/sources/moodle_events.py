@@ -58,7 +58,7 @@ _ACTIONS = {
         "mod_workshop/submission_created",
         "mod_workshop/submission_assessed",
     ),
-    "check_grades": ("gradereport_user/*", "gradereport_overview/*"),
+    "check_grades": ("gradereport_user/*", "gradereport_overview/*", "core/course_user_report_viewed"),
     "contribute": (
         "*/comment_created",
         "core/blog_entry_created",

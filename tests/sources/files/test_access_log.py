@@ -73,3 +73,14 @@ def test_bad_lines_are_shown_and_many_refuse_the_file(tmp_path):
     assert "lines 5, 6" in notes(read(write(tmp_path / "access.log", lines)))
     with pytest.raises(InputError, match="5 of 6 rows"):
         read(write(tmp_path / "access.log", line("/a") + "noise\n" * 5))
+
+
+def test_a_line_that_is_cut_short_loses_no_other(tmp_path):
+    course = read(write(tmp_path / "access.log", line("/a") * 60 + line("/b")[:-5] + "\n" + line("/c")))
+    assert names(course) == ["/a"] * 60 + ["/c"]
+    assert "at line 61" in notes(course)
+
+
+def test_the_second_field_need_not_be_a_dash(tmp_path):
+    course = read(write(tmp_path / "access.log", line("/a", user="ana").replace(" - ", " example.org ")))
+    assert events(course, "user item") == [("ana", "/a")]

@@ -38,6 +38,8 @@ def at(*parts):
         "28 декабря 2023, 19:31",
         "2023. december 28., 19:31",
         "23年12月28日 下午7:31",
+        "목요일, 28 12월 2023, 07:31 PM",
+        "28/12/2023 7:31:00 μμ",
         "2023-12-28T19:31:00.250Z",
         "2023-12-28 14:01:00-05:30",
         "[28/Dec/2023:21:31:00 +0200]",
@@ -105,3 +107,16 @@ def test_order_tells_the_repeated_hour_apart(direction):
         datetime.fromtimestamp(time, ZoneInfo("Europe/Madrid")).strftime("%d/%m/%y, %X") for time in times
     ]
     assert read(texts, "Europe/Madrid") == times
+
+
+def test_a_small_word_beside_the_month_is_not_the_month():
+    texts = ["luns, 15 de setembro de 2025, 10:00", "luns, 15 de decembro de 2025, 10:00"]
+    assert read(texts) == [at(2025, 9, 15, 10), at(2025, 12, 15, 10)]
+
+
+def test_what_a_spreadsheet_has_spoilt_is_refused():
+    with pytest.raises(InputError, match="without AM and PM"):
+        read([f"20/03/24 {hour % 12 + 1}:00" for hour in range(24)])
+    assert read([f"20/03/24 {hour}:00" for hour in range(8, 13)])[-1] == at(2024, 3, 20, 12)
+    with pytest.raises(InputError, match="taken days for months"):
+        read(["2024-11-03 10:00:00", "2024-12-03 10:00:00", "13/03/2024 10:00"])

@@ -1,3 +1,5 @@
+import csv
+
 from tests.sources.files.made import as_csv, events, read, roles, write
 from umplugin.settings import Settings
 from umplugin.sources.files import read_courses
@@ -61,3 +63,16 @@ def test_the_legacy_log(tmp_path):
     ]
     assert roles(course) == {"3": "staff", "7": "student", "8": "student"}
     assert (len(course.posts), course.replies_known) == (2, False)
+
+
+def test_a_dump_as_other_tools_write_it(tmp_path):
+    rows = [
+        ["component", "target", "action", "userid", "courseid", "anonymous", "other", "timecreated"],
+        ["mod_forum", "post", "created", 7, 2, "f", '{"a":"b","c":1}', 1710928800],
+        ["mod_feedback", "response", "submitted", 7, 2, "t", "null", 1710928801],
+        ["core", "course", "viewed", 0, 3, "f", "null", 1710928802],
+    ]
+    course = read(
+        write(tmp_path / "log.csv", as_csv(rows, quoting=csv.QUOTE_ALL, doublequote=False, escapechar="\\"))
+    )
+    assert (course.id, events(course, "user action")) == ("2", [("7", "reply")])

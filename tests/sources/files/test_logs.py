@@ -1,4 +1,5 @@
 import hashlib
+import json
 from collections import Counter
 
 import pandas as pd
@@ -6,7 +7,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from tests.sources.files.made import download, events, logged, notes, read, roles
+from tests.sources.files.made import download, events, logged, notes, read, roles, write
 from umplugin.errors import InputError
 
 TIME = "20/03/24, 10:00:00"
@@ -161,3 +162,78 @@ def test_oman_has_people_without_names(shared, name):
     log = pd.read_csv(path, encoding="cp1252")
     ids = log["Description"][log["Origin"] == "web"].str.extract(r"^The user with id '(\d+)'")[0]
     assert Counter(read(path).events["user"]) == Counter(ids.dropna())
+
+
+def test_a_managers_download_gives_what_a_teachers_does(shared):
+    folder = shared / "moodle-site" / "downloads"
+    managers = read(folder / "logs_course2_manager_with_anonymous.csv.gz")
+    truth = json.loads((folder.parent / "truth.json").read_text("utf-8"))
+    assert managers.dropped["anonymous"] == truth["courses"]["2"]["totals"]["log_anonymous"]
+    teachers = events(read(folder / "logs_course2.csv"))
+    assert events(managers)[: len(teachers)] == teachers
+
+
+def test_feedback_that_is_not_anonymous_counts(tmp_path):
+    answer = "submitted response for 'feedback' activity with course module id '{}'."
+    rows = [
+        logged(TIME, 7, "Ana", answer.format(5), context="Encuesta: Opinión anónima"),
+        logged(TIME, 7, "Ana", answer.format(6), context="Encuesta: Tu grupo"),
+        logged(
+            TIME, 7, "Ana", "viewed the 'page' activity with course module id '8'.", context="Page: Anonymity"
+        ),
+    ]
+    assert sorted(read(download(tmp_path / "logs.csv", rows)).events["item"]) == ["6", "8"]
+
+
+@pytest.mark.parametrize(
+    ("updated", "role"),
+    [([(15, 8)], "other"), ([(15, 8), (16, 8)], "student"), ([(15, 8), (15, 7)], "student")],
+    ids=["suspended", "and let back in", "everyone's dates changed"],
+)
+def test_a_change_of_enrolment_after_which_nobody_returns(tmp_path, updated, role):
+    update = "updated the enrolment for the user with id '{}' using the enrolment method 'manual'."
+    rows = [
+        logged(f"{day}/03/24, 10:00", 3, "Tess", update.format(user), context=COURSE) for day, user in updated
+    ]
+    rows += [logged("14/03/24, 10:00", 8, "Bo"), *[logged(TIME, 7, "Ana")] * 9]
+    assert roles(read(download(tmp_path / "logs.csv", rows))) == {"3": "staff", "7": "student", "8": role}
+
+
+def test_logged_in_as_without_spaces(tmp_path):
+    names = [(3, "王明"), (8, "李华"), (8, "王明作为李华"), (9, "Bo Chen"), (9, "Bo Chen Li")]
+    course = read(download(tmp_path / "logs.csv", [logged(TIME, *person) for person in names]))
+    assert Counter(course.events["user"]) == {"3": 1, "8": 1, "9": 2}
+
+
+def test_two_courses_without_ids_are_not_mixed(tmp_path):
+    for name in ("Algebra", "Botany"):
+        write(tmp_path / name, f"Time,User full name,Event context\n20/03/24 10:00,Ana,Course: {name}\n")
+    assert not read(tmp_path / "Botany").has_posts
+    with pytest.raises(InputError, match="several courses: Algebra"):
+        read(tmp_path)
+
+
+def test_one_log_in_two_languages_counts_once(shared, tmp_path):
+    path = shared / "moodle-site" / "downloads" / "logs_course2.csv"
+    log = pd.read_csv(path, dtype=str)
+    log[:20_000].to_csv(tmp_path / "new.csv", index=False)
+    in_an_unknown_language(log[10_000:]).to_csv(tmp_path / "old.csv", index=False)
+    whole = read(path)
+    # Without ids, the two students who share a name cannot be told apart.
+    students = [user for user in whole.students if user not in ("15", "16")]
+    found, expected = (Counter(course.events["user"]) for course in (read(tmp_path), whole))
+    assert [found[user] for user in students] == [expected[user] for user in students]
+
+
+def test_time_and_description_are_enough_in_any_letter_case(tmp_path):
+    row = logged(TIME, 7, "Ana")
+    course = read(write(tmp_path / "logs.csv", [["Time", "Description"], [TIME, row[6].upper()]]))
+    assert events(course, "user action item") == [("7", "read", "5")]
+
+
+def test_a_module_with_two_names(tmp_path):
+    rows = [[TIME, name, "Corso: Uno", "Sistema", "a"] for name in ("Ana", "Bo")]
+    rows += [[TIME, "Ana", "File: Due", "Risorsa", "b"], [TIME, "Bo", "Pagina: Tre", "Pagina", "b"]]
+    header = ["Time", "User full name", "Event context", "Component", "Event name"]
+    course = read(write(tmp_path / "logs.csv", [header, *rows]))
+    assert Counter(course.events["action"]) == {"view_course": 2, "download": 1, "read": 1}

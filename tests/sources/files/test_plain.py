@@ -1,3 +1,6 @@
+import re
+from gettext import NullTranslations
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -5,6 +8,7 @@ import pytest
 from tests.sources.files.made import events, notes, read, roles, write
 from umplugin.analyses.visits import visits_of
 from umplugin.errors import InputError
+from umplugin.phrases import say
 from umplugin.settings import Settings
 from umplugin.sources.files import course_from_frames
 
@@ -106,3 +110,23 @@ def test_canvas(shared):
     assert (len(course.posts), len(course.students)) == (1611, 33)
     assert roles(course)["INSTRUCTOR"] == "staff"
     assert course.grades.set_index("user")["grade"]["LEARNER_4"] == 82.9
+
+
+def test_a_dash_is_nobody(tmp_path):
+    write(tmp_path / "a.csv", EVENTS + "-,2024-03-01 10:00,open,a\nNULL,2024-03-01 10:00,open,a\n")
+    write(tmp_path / "b.csv", "user,group\n1,x\n-,-\n")
+    course = read(tmp_path)
+    assert (list(course.students), len(course.events), len(course.members)) == (["1", "2", "3"], 3, 1)
+    assert sum(course.dropped.values()) == 2
+
+
+def test_faults_and_their_places_can_be_translated(tmp_path):
+    class Shouting(NullTranslations):
+        def gettext(self, text):
+            return re.sub(r"(?<![(\w])(?<!\))[a-z]+", lambda word: word[0].upper(), text)
+
+        def ngettext(self, singular, plural, num):
+            return self.gettext(singular if num == 1 else plural)
+
+    course = read(write(tmp_path / "a.csv", EVENTS + "1,never,open,a\n"), files__bad_share=0.5)
+    assert "NO READABLE TIME AT LINE 5 ('never')" in say(list(course.notes), Shouting())

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 from dataclasses import replace
+from itertools import combinations
 from pathlib import Path
 from zoneinfo import available_timezones
 
@@ -49,7 +50,10 @@ def read_courses(
         raise InputError(f"No file in {', '.join(map(str, paths))} can be read. {why}")
     timezone = _set_clocks(files, reading, notes)
     parts = [part for read in files.values() for part in read]
-    return [combine(group, reading, timezone, notes) for group in _by_course(parts, course)]
+    groups = _by_course(parts, course)
+    for group in groups:
+        _check_names(group)
+    return [combine(group, reading, timezone, notes) for group in groups]
 
 
 def _set_clocks(files: dict[Path, list[Part]], reading: Reading, notes: list[Phrase]) -> str:
@@ -98,3 +102,13 @@ def _by_course(parts: list[Part], wanted: str | None) -> list[list[Part]]:
         listed = ", ".join(f"{id} ({group[0].file})" for id, group in list(courses.items())[:10])
         raise InputError(f"The files hold several courses: {listed}. Run each alone, or add --course ID.")
     return list(courses.values())
+
+
+def _check_names(parts: list[Part]) -> None:
+    """A log without ids shows its course only by name, before which a site may put the short name."""
+    named = [part for part in parts if "name" in part.course]
+    for one, other in combinations(named, 2):
+        short, long = sorted((one.course["name"], other.course["name"]), key=len)
+        if not long.endswith(f" {short}") and long != short and not (one.has_ids and other.has_ids):
+            listed = ", ".join(f"{part.course['name']} ({part.file})" for part in (one, other))
+            raise InputError(f"The files hold several courses: {listed}. Run each alone.")

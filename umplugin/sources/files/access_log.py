@@ -10,20 +10,21 @@ import pyarrow as pa
 import pyarrow.compute as pc
 import pyarrow.csv
 
+from umplugin.phrases import N_, Phrase
 from umplugin.sources.files.dates import read_times
 from umplugin.sources.files.formats import open_text, read_options
 from umplugin.sources.files.labels import combinations, first_reason, labelled, relabel, where
 from umplugin.sources.files.opening import Content, damaged
-from umplugin.sources.files.pages import matching, page_classes, understand_page
 from umplugin.sources.files.part import Part, Person, Reading
-from umplugin.sources.files.sheet import numbered, unreadable
+from umplugin.sources.files.sheet import fault_at, numbered, unreadable
+from umplugin.sources.files.urls import matching, page_classes, understand_page
 
 _QUOTED = r'(?:[^"\\\r\n]|\\.)*'
 _LINE = re.compile(
-    r"^(?P<before>(?:\S+ ){0,6}?)(?P<host>\S+) - (?P<user>[^[\r\n]+?) "
+    r"^(?P<before>(?:\S+ ){0,6}?)(?P<host>\S+) (?:-|\S+(?= \S+ \[)) (?P<user>[^[\r\n]+?) "
     r"(?P<time>\[\d\d/\w+/\d{4}:[\d:]+) "
     rf'(?P<zone>[+-]\d{{4}}\]) "(?P<request>{_QUOTED})" (?P<status>\d{{3}}) \S+'
-    rf'(?P<after>(?: "{_QUOTED}" "(?P<agent>{_QUOTED})")?[^\r\n]*)',
+    rf'(?P<after>(?: "{_QUOTED}" "(?P<agent>{_QUOTED})")?(?:[^"\r\n]|"{_QUOTED}")*)',
     re.MULTILINE,
 )
 _WANTED = ("host", "user", "time", "zone", "request", "status", "agent")
@@ -41,10 +42,10 @@ def read_access_log(name: str, content: Content, encoding: str, start: str, read
     times = read_times(pc.binary_join_element_wise(table["time"], table["zone"], " "), name, reading, False)
     status = _column(table["status"])
     bad = times.bad | ~where(status, re.compile(r"\d{3}").fullmatch)
-    faults = ""
+    faults = []
     if ragged or bad.any():
         shown = (table.select(["time", "zone"]).filter(bad)[:20]).to_pylist()
-        faults = _faults(content, encoding, ragged, [" ".join(row.values()) for row in shown])
+        faults = [_fault(content, encoding, ragged, [" ".join(row.values()) for row in shown])]
     notes = unreadable(
         name, ragged.total() + int(bad.sum()), ragged.total() + len(bad), faults, settings.bad_share
     )
@@ -100,7 +101,8 @@ def _split(name: str, content: Content, encoding: str, start: str) -> tuple[pa.T
     ragged: Counter[str] = Counter()
 
     def set_aside(row: pyarrow.csv.InvalidRow) -> str:
-        ragged[row.text] += 1
+        # A quotation mark that never closes takes in the next line too.
+        ragged.update(row.text.splitlines())
         return "skip"
 
     parsing = pyarrow.csv.ParseOptions(
@@ -128,7 +130,7 @@ def _split(name: str, content: Content, encoding: str, start: str) -> tuple[pa.T
     return table.set_column(len(_WANTED) - 1, "agent", table["agent"].fill_null("")), ragged
 
 
-def _faults(content: Content, encoding: str, ragged: Counter[str], times: list[str]) -> str:
+def _fault(content: Content, encoding: str, ragged: Counter[str], times: list[str]) -> Phrase:
     """Arrow's threads do not count lines, so the few to show are looked for afresh."""
     found = []
     with open_text(content, encoding, "replace") as lines:
@@ -137,7 +139,7 @@ def _faults(content: Content, encoding: str, ragged: Counter[str], times: list[s
                 found.append(number)
             if len(found) > 10:
                 break
-    return f"not in Common or Combined format at {numbered('line', found)}"
+    return fault_at(N_("not in Common or Combined format"), numbered("line", found))
 
 
 def _column(cells: pa.ChunkedArray) -> pd.Categorical:

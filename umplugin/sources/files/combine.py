@@ -18,11 +18,11 @@ from umplugin.sources.files.threads import logged_posts, merge_posts, place_in_f
 
 _NAMELESS = N_("by nobody whom the file names")
 _APPROXIMATE = phrase(
-    "Counts of threads and messages come from the log and are approximate. "
+    "Counts of discussions and posts come from the log and are approximate. "
     "Add each forum's export (discussion.csv) for exact counts and for who replied to whom."
 )
 _NO_THREADS = phrase(
-    "No post starts a thread. If those whose parent is absent do, as in Canvas, "
+    "No post starts a discussion. If those whose parent is absent do, as in Canvas, "
     "set files.absent_parent_starts_thread."
 )
 # What makes a row of each frame the same row in another file.
@@ -118,20 +118,19 @@ def _forget_those_before_reset(logs: Sequence[Part]) -> None:
 
 
 def _name_items_alike(logs: Sequence[Part]) -> None:
-    """A log without ids names its items; where another file has both, the id stands for the name."""
-    known = [part.frames["items"] for part in logs if part.has_ids and "name" in part.frames["items"]]
-    if not known:
-        return
-    items = pd.concat(known).drop_duplicates("item").drop_duplicates("name", keep=False)
-    ids = dict(zip(items["name"], items["item"], strict=True))
-    for part in logs:
-        if not part.has_ids:
+    """A log without ids names its items, in its own language. The first file to have a name gives its id."""
+    named = [part for part in logs if "name" in part.frames["items"]]
+    for number, part in enumerate(named):
+        if number and not part.has_ids:
+            earlier = pd.concat([other.frames["items"] for other in named[:number]]).drop_duplicates("item")
             own = part.frames["items"]
-            renamed = {item: ids.get(name, item) for item, name in zip(own["item"], own["name"], strict=True)}
-            own["item"] = own["item"].map(renamed)
-            part.frames["events"]["item"] = relabel(
-                part.frames["events"]["item"], ({"": ""} | renamed).__getitem__
+            both = own.drop_duplicates("name", keep=False).merge(
+                earlier.drop_duplicates("name", keep=False), on="name"
             )
+            renamed = {item: item for item in ("", *own["item"])}
+            renamed.update(zip(both["item_x"], both["item_y"], strict=True))
+            own["item"] = own["item"].map(renamed)
+            part.frames["events"]["item"] = relabel(part.frames["events"]["item"], renamed.__getitem__)
 
 
 def _own_events(logs: Sequence[Part], dropped: Counter[str]) -> pd.DataFrame:

@@ -18,8 +18,8 @@ _AFTER = re.compile(
     r" ?(?:uhr|h|hs|hrs|[分秒분초])?\.? ?(?P<utc>z|utc|gmt)? ?"
     r"(?:(?P<sign>[+-])(?P<hours>0)(?::(?P<minutes>0))?)?\]?"
 )
-_MORNING = re.compile(r"(?<![a-z])a\.? ?m\b\.?|午前|上午|오전|ص$")
-_AFTERNOON = re.compile(r"(?<![a-z])p\.? ?m\b\.?|午後|下午|오후|م$")
+_MORNING = re.compile(r"(?<![a-z])a\.? ?m\b\.?|午前|上午|오전|ص$|π\.?μ\.?|öö")
+_AFTERNOON = re.compile(r"(?<![a-z])p\.? ?m\b\.?|午後|下午|오후|م$|μ\.?μ\.?|ös")
 _FIRST_LANGUAGES = ("en", "es", "fr", "de", "pt", "it", "ru", "nl", "pl", "ca", "tr")
 
 
@@ -59,8 +59,9 @@ def understand(wording: str) -> Wording:
     passed = text.count("0") - rest.count("0")
     return Wording(
         date=tuple(range(count)),
-        words=tuple(_words(before)),
-        year_first=bool(re.search("[月월]", before)),
+        # "de" is a month in one language, and stands beside the month in several.
+        words=tuple(word for word in _words(before) if len(word) > 2 or not word.isascii()),
+        year_first=bool(re.search("0 ?[年년日일]", before)),
         hour=max(place(clock, "hour"), place(clock, "dotted")),
         minute=place(clock, "minute"),
         second=place(clock, "second"),

@@ -84,6 +84,8 @@ def _from_dates(
     if max(each("half_day")) >= 0:
         half_day = np.array(each("half_day"))[shapes.codes]
         hour = np.where((half_day >= 0) & (hour <= 12), hour % 12 + half_day, hour)
+    elif hour.max() == 12 and np.array_equal(np.unique(hour[~bad]), range(1, 13)):
+        raise InputError(f"{file} has 12-hour times without AM and PM. Use the file as it was downloaded.")
     seconds = days * DAY + hour * 3600 + minute * 60 + second
     if not any(each("sign")):
         return seconds, bad, np.ones(len(bad), bool)
@@ -123,11 +125,25 @@ def _days(
         orders = ["ymd"]
     fields = {order: dict(zip(order.replace("y", "y" * has_year), numbers, strict=True)) for order in orders}
     readings = {order: _day_numbers(**parts) for order, parts in fields.items()}
+    if has_year and not named and _half_converted(readings, numbers):
+        raise InputError(
+            f"{file} mixes two date formats: a spreadsheet has converted the dates up to the 12th of each "
+            "month, and may have taken days for months. Use the file as it was downloaded."
+        )
     order = _settle(readings, codes, cells, file, reading.settings.files.date_order)
     if has_year:
         return readings[order][codes]
     month, day = fields[order]["m"][codes], fields[order]["d"][codes]
     return _day_numbers(day, month, _years(readings[order][codes], file, reading.settings.files.year))
+
+
+def _half_converted(readings: dict[str, Numbers], numbers: list[Numbers]) -> bool:
+    """Whether the dates that can be read both ways round are in ISO form, and the others are not."""
+    valid = np.logical_or.reduce([days >= 0 for days in readings.values()])
+    first, second, third = (number[valid] for number in numbers)
+    iso = first > 1000
+    both_ways = np.maximum(second, np.where(iso, third, first)) <= 12
+    return bool(iso.sum() > 1 and not iso.all() and (iso == both_ways).all())
 
 
 def _day_numbers(d: Numbers, m: Numbers, y: Numbers | None = None) -> Numbers:

@@ -9,7 +9,6 @@ import pandas as pd
 from umplugin.errors import InputError
 from umplugin.sources.files.dates import read_times
 from umplugin.sources.files.labels import (
-    Mask,
     Numbers,
     combinations,
     first_reason,
@@ -21,13 +20,14 @@ from umplugin.sources.files.labels import (
 )
 from umplugin.sources.files.log_rows import ANONYMOUS, AUTOMATIC, GUEST, GUEST_ID, LOGGED_IN_AS, log_part
 from umplugin.sources.files.part import Part, Reading
-from umplugin.sources.files.sheet import Sheet
+from umplugin.sources.files.sheet import NO_ID, NO_TIME, Faults, Sheet
 
 _STANDARD = (
     "id eventname component action target objecttable objectid crud edulevel contextid contextlevel "
     "contextinstanceid userid courseid relateduserid anonymous other timecreated origin ip realuserid"
 )
 _LEGACY = "id time userid ip course module cmid action url info"
+_NAME_PARTS = ("component", "target", "action")
 _MODULE_LEVEL = 70
 # "module action" in the legacy log, and the event that replaced it. The first match wins.
 _LEGACY_EVENTS = {
@@ -71,13 +71,17 @@ def read_dump(sheet: Sheet, reading: Reading) -> list[Part]:
         ):
             row, titles = row - 1, _LEGACY.split()
         columns = {title: column for column, title in enumerate(titles)}
-        if {"eventname", "userid"} <= set(columns):
+        if "userid" in columns and _is_standard(columns):
             if "timecreated" not in columns:
                 raise InputError(f"{sheet.name} is a dump of the log with no column timecreated. Add it.")
             return _read(sheet.below(row), columns, reading)
         if {"time", "userid", "module", "action"} <= set(columns):
             return _read(sheet.below(row), columns, reading)
     return []
+
+
+def _is_standard(columns: Mapping[str, int]) -> bool:
+    return "eventname" in columns or set(_NAME_PARTS) <= set(columns)
 
 
 def _read(sheet: Sheet, columns: Mapping[str, int], reading: Reading) -> list[Part]:
@@ -89,21 +93,17 @@ def _read(sheet: Sheet, columns: Mapping[str, int], reading: Reading) -> list[Pa
         wanted = [int(reading.course)]
     else:
         # Course 0 is no course, and course 1 is the site's front page.
-        wanted = sorted(set(rows["course"].unique().tolist()) - {0, 1}) or [rows["course"].max()]
+        used = rows["course"][(rows["dropped"] == "") & (rows["user"] != "")]
+        wanted = sorted(set(used.unique().tolist()) - {0, 1}) or [rows["course"].max()]
     return [_course(sheet.name, id, courses[id], reading) for id in wanted]
 
 
 def table_rows(sheet: Sheet, columns: Mapping[str, int], reading: Reading) -> pd.DataFrame:
     """Either table's rows as `log_part` takes them, each with its course."""
-    time = "timecreated" if "eventname" in columns else "time"
+    time = "timecreated" if _is_standard(columns) else "time"
     times = read_times(sheet.cells(columns[time]), sheet.name, reading)
-    faults: dict[str, tuple[Mask, int | None]] = {
-        "no readable time": (times.bad, columns[time]),
-        "no number for userid": (
-            ~where(sheet.ids(columns["userid"]), re.compile(r"-?\d+").fullmatch),
-            columns["userid"],
-        ),
-    }
+    has_id = where(sheet.ids(columns["userid"]), re.compile(r"-?\d+").fullmatch)
+    faults: Faults = {NO_TIME: (times.bad, columns[time]), NO_ID: (~has_id, columns["userid"])}
     good = sheet.readable(faults, reading.settings.files.bad_share) & ~times.late
 
     def number(title: str) -> Numbers:
@@ -114,8 +114,8 @@ def table_rows(sheet: Sheet, columns: Mapping[str, int], reading: Reading) -> pd
         ]
         return np.array(values)[cells.codes]
 
-    if "eventname" in columns:
-        event = relabel(sheet.text(columns["eventname"]), _event_key)
+    if _is_standard(columns):
+        event = _standard_events(sheet, columns)
         level = (
             number("contextlevel") == _MODULE_LEVEL
             if "contextlevel" in columns
@@ -128,8 +128,8 @@ def table_rows(sheet: Sheet, columns: Mapping[str, int], reading: Reading) -> pd
         module, object, course = number("cmid"), number("info"), number("course")
     user = from_numbers(number("userid"))
     reasons = {
-        ANONYMOUS: number("anonymous") > 0,
-        LOGGED_IN_AS: number("realuserid") > 0,
+        ANONYMOUS: sheet.flags(columns.get("anonymous")),
+        LOGGED_IN_AS: sheet.flags(columns.get("realuserid")),
         AUTOMATIC: where(sheet.text(columns.get("origin")), ("cli", "restore").__contains__),
         GUEST: user == GUEST_ID,
     }
@@ -157,9 +157,13 @@ def _course(file: str, id: int, rows: pd.DataFrame, reading: Reading) -> Part:
     return part
 
 
-def _event_key(event_class: str) -> str:
+def _standard_events(sheet: Sheet, columns: Mapping[str, int]) -> pd.Categorical:
     r"""`\mod_forum\event\post_created` as "mod_forum/post_created". Some dumps double the backslashes."""
-    return re.sub(r"\\+event\\+", "/", event_class.lstrip("\\"))
+    if "eventname" in columns:
+        names = sheet.text(columns["eventname"])
+        return relabel(names, lambda name: re.sub(r"\\+event\\+", "/", name.lstrip("\\")))
+    codes, parts = combinations(*(sheet.text(columns[title]) for title in _NAME_PARTS))
+    return labelled(codes, [f"{component}/{target}_{action}" for component, target, action in parts])
 
 
 def _legacy_event(module: str, action: str) -> str:

@@ -10,6 +10,7 @@ from contextlib import suppress
 from dataclasses import replace
 from datetime import datetime, timedelta
 from itertools import islice, zip_longest
+from typing import Any
 
 import pandas as pd
 import pyarrow as pa
@@ -20,6 +21,8 @@ from umplugin.errors import InputError
 from umplugin.sources.files.opening import Content, damaged
 from umplugin.sources.files.sheet import Sheet, Unrecognised
 
+# Arguments of csv.reader.
+_Dialect = dict[str, Any]
 _MOST_COLUMNS = 2000
 # Arrow reads these as they are, with or without a byte-order mark.
 _NATIVE_ENCODINGS = ("ascii", "utf-8", "utf-8-sig")
@@ -28,37 +31,44 @@ csv.field_size_limit(2**31 - 1)
 
 def from_csv(name: str, content: Content, encoding: str, start: str) -> Sheet:
     """`start` is the beginning of the text."""
-    delimiter, (_, width) = max(
-        ((mark, _layout(start, mark)) for mark in "\t;,|"), key=lambda found: found[1]
-    )
+    # MySQL puts a backslash before a quotation mark, where others double it.
+    escape = "\\" if len(re.findall(r'\\"\w', start)) > start.count('""') else None
+    dialects = [{"delimiter": mark, "escapechar": escape, "skipinitialspace": True} for mark in "\t;,|"]
+    dialect, (_, width) = max(((each, _layout(start, each)) for each in dialects), key=lambda found: found[1])
+    delimiter = str(dialect["delimiter"])
     if not 1 < width <= _MOST_COLUMNS:
         raise Unrecognised(f"{name} is not a table, an access log or a Moodle backup.")
     # Arrow is many times faster, but takes neither ragged rows nor a space before a quotation mark.
     mark = re.escape(delimiter)
     if not re.search(f'{mark} "', start) or re.search(f'{mark}"|"{mark}[^ ]', start):
         with suppress(pa.ArrowInvalid):
-            table = _regular_csv(content, encoding, delimiter, width)
+            table = _regular_csv(content, encoding, dialect, width)
             # A quotation mark that never closes makes one cell of all the rows below it.
             last = table.column(width - 1)[-1].as_py()
             swallowed = last.endswith(("\r", "\n")) and last.count(delimiter) >= width - 1
             return replace(Sheet.of(name, table, "line"), truncated=swallowed)
-    return _ragged_csv(name, content, encoding, delimiter, width)
+    return _ragged_csv(name, content, encoding, dialect, width)
 
 
-def _layout(start: str, delimiter: str) -> tuple[int, int]:
+def _layout(start: str, dialect: _Dialect) -> tuple[int, int]:
     """How many cells lie in rows of the commonest width, and that width."""
-    rows = csv.reader(io.StringIO(start, newline=""), delimiter=delimiter, skipinitialspace=True)
+    rows = csv.reader(io.StringIO(start, newline=""), **dialect)
     widths = Counter(len(row) for row in islice(rows, 200) if len(row) > 1)
     return max(((count * width, width) for width, count in widths.items()), default=(0, 0))
 
 
-def _regular_csv(content: Content, encoding: str, delimiter: str, width: int) -> pa.Table:
+def _regular_csv(content: Content, encoding: str, dialect: _Dialect, width: int) -> pa.Table:
     names = [str(column) for column in range(width)]
     with content() as stream:
         return pyarrow.csv.read_csv(
             stream,
             read_options(names, encoding),
-            pyarrow.csv.ParseOptions(delimiter=delimiter, newlines_in_values=True, ignore_empty_lines=False),
+            pyarrow.csv.ParseOptions(
+                delimiter=dialect["delimiter"],
+                escape_char=dialect["escapechar"] or False,
+                newlines_in_values=True,
+                ignore_empty_lines=False,
+            ),
             pyarrow.csv.ConvertOptions(column_types=dict.fromkeys(names, pa.string())),
         )
 
@@ -75,7 +85,7 @@ def open_text(content: Content, encoding: str, errors: str = "strict") -> io.Tex
     return io.TextIOWrapper(content(), "utf-8-sig" if native else encoding, errors, newline="")
 
 
-def _ragged_csv(name: str, content: Content, encoding: str, delimiter: str, width: int) -> Sheet:
+def _ragged_csv(name: str, content: Content, encoding: str, dialect: _Dialect, width: int) -> Sheet:
     last_line, last_row = "", [""]
 
     def lines() -> Iterator[str]:
@@ -87,7 +97,7 @@ def _ragged_csv(name: str, content: Content, encoding: str, delimiter: str, widt
 
     def rows() -> Iterator[list[str]]:
         nonlocal last_row
-        for row in csv.reader(lines(), delimiter=delimiter, skipinitialspace=True):
+        for row in csv.reader(lines(), **dialect):
             last_row = row
             yield row
 
@@ -137,7 +147,11 @@ def from_workbook(name: str, content: Content) -> list[Sheet]:
 def from_frame(name: str, frame: pd.DataFrame) -> Sheet:
     columns = []
     for title, values in frame.items():
-        if pd.api.types.is_float_dtype(values) or pd.api.types.is_object_dtype(values):
+        if isinstance(values.dtype, pd.DatetimeTZDtype):
+            # Seconds since the epoch, since pandas writes out zoned times slowly.
+            seconds = values.dt.tz_convert(None).dt.as_unit("s").astype("int64")
+            values = seconds.astype("str").where(values.notna())
+        elif pd.api.types.is_float_dtype(values) or pd.api.types.is_object_dtype(values):
             values = values.map(_cell, na_action="ignore")
         cells = pa.table({"cells": values.astype("str").fillna("")})["cells"].cast(pa.string())
         columns.append(pa.chunked_array([pa.array([str(title)]), *cells.chunks]))

@@ -1,17 +1,17 @@
 """Moodle's forum export, whose headers are the same in every language."""
 
+import numpy as np
 import pandas as pd
 
 from umplugin.errors import InputError
 from umplugin.phrases import N_
 from umplugin.sources.files.dates import read_times
-from umplugin.sources.files.labels import Mask, combinations, fold, relabel, where
+from umplugin.sources.files.labels import combinations, fold, relabel, where
 from umplugin.sources.files.part import Part, Person, Reading
-from umplugin.sources.files.sheet import Sheet
+from umplugin.sources.files.sheet import NO_ID, NO_TIME, Faults, Sheet
 
 _IDS = {"id": "post", "discussion": "thread", "parent": "parent", "userid": "user"}
 _NEEDED = (*_IDS, "created")
-_NO = ("", "0", "no", "false", "null", "\\n", "non", "nein", "não", "нет")
 
 
 def read_forum_export(sheet: Sheet, reading: Reading) -> list[Part]:
@@ -29,18 +29,10 @@ def read_forum_export(sheet: Sheet, reading: Reading) -> list[Part]:
 def _read(sheet: Sheet, columns: dict[str, int], reading: Reading) -> Part:
     times = read_times(sheet.cells(columns["created"]), sheet.name, reading, needs_clock=False)
     posts = pd.DataFrame({name: sheet.ids(columns[title]) for title, name in _IDS.items()})
-    faults: dict[str, tuple[Mask, int | None]] = {"no readable time": (times.bad, columns["created"])}
-    for title, name in _IDS.items():
-        faults[f"no number for {title}"] = (~where(posts[name], str.isdecimal), columns[title])
-    recipient = sheet.ids(columns.get("privatereplyto"))
-    private = where(recipient, lambda user: user.lower() not in _NO)
-    # With readable dates, Moodle also writes yes and no, in the downloader's language.
-    flags = sheet.ids(columns.get("deleted"))
-    commonest = pd.Series(flags).mode()[0]
-    no = {*_NO, commonest.lower()} if commonest.isalpha() and commonest.lower() != "yes" else _NO
-    posts = posts.assign(
-        time=times.seconds, withheld=private | where(flags, lambda flag: flag.lower() not in no)
-    )
+    has_ids = np.logical_and.reduce([where(posts[name], str.isdecimal) for name in _IDS.values()])
+    faults: Faults = {NO_TIME: (times.bad, columns["created"]), NO_ID: (~has_ids, None)}
+    private, deleted = (sheet.flags(columns.get(title)) for title in ("privatereplyto", "deleted"))
+    posts = posts.assign(time=times.seconds, withheld=private | deleted)
     posts["parent"] = relabel(posts["parent"], lambda parent: "" if parent == "0" else parent)
     good = sheet.readable(faults, reading.settings.files.bad_share) & ~times.late
     _, authors = combinations(posts["user"][good], sheet.text(columns.get("userfullname"))[good])

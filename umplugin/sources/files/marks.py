@@ -50,5 +50,5 @@ def note_words(sheet: Sheet, column: int, marks: NDArray[np.float64]) -> None:
         )
     if words.any():
         text = N_("%(file)s: grades that are not numbers count as no grade: %(count)s, at %(place)s.")
-        place = sheet.point_at(words, column)
+        place = sheet.place(words, column)
         sheet.notes.append(phrase(text, file=sheet.name, count=int(words.sum()), place=place))

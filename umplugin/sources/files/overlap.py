@@ -15,20 +15,23 @@ from umplugin.sources.files.labels import Numbers, constant
 from umplugin.sources.files.part import Part
 
 _TEXTS = ("user", "action", "item", "dropped")
+_WHO, _DEED = ["user"], ["user", "action", "item"]
 _SAMPLE = 500
 
 
 def merge_events(parts: Sequence[Part]) -> pd.DataFrame:
     """An event that one file has n times and another m times is kept max(n, m) times."""
-    logs = [(part.file, _complete(part.frames["events"])) for part in parts]
+    logs = [(part, _complete(part.frames["events"])) for part in parts]
     # Where two files hold an event, the one with seconds supplies it, else the first.
     logs.sort(key=lambda log: _unit(log[1]))
     kept: list[NDArray[np.bool_]] = []
-    for number, (file, events) in enumerate(logs):
+    for number, (part, events) in enumerate(logs):
         new = np.ones(len(events), bool)
-        for (earlier_file, earlier), earlier_new in zip(logs[:number], kept, strict=True):
-            _check_clocks(earlier_file, earlier, file, events)
-            new[new] = ~_held(events[new], earlier[earlier_new], _unit(events))
+        for (earlier_part, earlier), earlier_new in zip(logs[:number], kept, strict=True):
+            # Without ids, what an event is depends on the file's language and columns.
+            loose = not (part.has_ids and earlier_part.has_ids) and _same_moments(events, earlier)
+            _check_clocks(earlier_part.file, earlier, part.file, events)
+            new[new] = ~_held(events[new], earlier[earlier_new], _unit(events), _WHO if loose else _DEED)
         kept.append(new)
     frames = [events if new.all() else events[new] for (_, events), new in zip(logs, kept, strict=True)]
     if len(frames) == 1:
@@ -55,18 +58,24 @@ def _shared_span(events: pd.DataFrame, other: pd.DataFrame, margin: int) -> NDAr
     return (times >= others.min(initial=2**62) - margin) & (times <= others.max(initial=0) + margin)
 
 
-def _identities(events: pd.DataFrame) -> Numbers:
+def _identities(events: pd.DataFrame, columns: list[str] = _DEED) -> Numbers:
     """A hash of who did what, to which a time can be added."""
-    hashes = pd.util.hash_pandas_object(events[["user", "action", "item"]], index=False)
+    hashes = pd.util.hash_pandas_object(events[columns], index=False)
     return hashes.to_numpy().view(np.int64)
 
 
-def _held(events: pd.DataFrame, other: pd.DataFrame, unit: int) -> NDArray[np.bool_]:
+def _same_moments(events: pd.DataFrame, other: pd.DataFrame) -> bool:
+    """Whether, where the files overlap, nearly every event is one of someone busy then in the other too."""
+    unit = _unit(events)
+    return bool(_held(events, other, unit, _WHO).sum() > 0.9 * _shared_span(events, other, unit).sum())
+
+
+def _held(events: pd.DataFrame, other: pd.DataFrame, unit: int, columns: list[str]) -> NDArray[np.bool_]:
     """Which events the other file has too, counting repeats."""
     held = _shared_span(events, other, unit)
     if held.any():
         mine, theirs = (
-            pd.Series(_identities(frame) + frame["time"].to_numpy() // unit)
+            pd.Series(_identities(frame, columns) + frame["time"].to_numpy() // unit)
             for frame in (events[held], other[_shared_span(other, events, unit)])
         )
         held[held] = mine.groupby(mine).cumcount() < mine.map(theirs.value_counts()).fillna(0)

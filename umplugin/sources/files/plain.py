@@ -8,15 +8,17 @@ import numpy as np
 import pandas as pd
 
 from umplugin.errors import InputError
+from umplugin.phrases import N_
 from umplugin.settings.files import FileSettings
 from umplugin.sources.files.dates import read_times
-from umplugin.sources.files.labels import Mask, combinations, fold, relabel, where
+from umplugin.sources.files.labels import combinations, fold, relabel, where
 from umplugin.sources.files.marks import note_words, read_marks
 from umplugin.sources.files.part import Part, Person, Reading
-from umplugin.sources.files.sheet import Sheet
+from umplugin.sources.files.sheet import NO_ID, NO_TIME, Faults, Sheet
 from umplugin.sources.files.vocabulary import split_context
 
 Columns = Mapping[str, int]
+_NO_USER = N_("no user")
 
 # For each table: the columns that it needs, those of which it needs one, and the optional ones.
 _TABLES = {
@@ -26,7 +28,7 @@ _TABLES = {
     "people": ("user", "name role group", "email"),
 }
 _OTHER_NAMES = {
-    "user": "userid student studentid username actorid",
+    "user": "userid student studentid username actorid personid",
     "time": "timestamp datetime",
     "post": "postid",
     "parent": "parentid postparentid",
@@ -36,7 +38,7 @@ _OTHER_NAMES = {
     "forum": "discussiontopictitle",
     "group": "team",
     "email": "emailaddress",
-    "grade": "finalgrade score mark note nota currentscore",
+    "grade": "finalgrade score mark result note nota currentscore",
 }
 
 
@@ -47,6 +49,7 @@ def find_columns(header: Sequence[str], table: str, settings: FileSettings) -> C
     for column in needed + either + optional:
         names = [fold(getattr(settings, table).get(column, column)), column]
         names += _OTHER_NAMES.get(column, "").split() + ["id"] * (column == "user" and "time" not in needed)
+        names += ["name", "fullname", "studentname"] * (column == "user" and table == "grades")
         names += ["type"] * (column == "role" and table == "people")
         if found := [titles.index(name) for name in names if name in titles]:
             columns[column] = found[0]
@@ -103,24 +106,25 @@ def _dated(
     times = read_times(sheet.cells(columns["time"]), sheet.name, reading, needs_clock)
     read = {name: sheet.text if name in ("action", "item", "forum") else sheet.ids for name in texts}
     frame = pd.DataFrame({name: read[name](columns.get(name)) for name in texts} | {"time": times.seconds})
-    faults: dict[str, tuple[Mask, int | None]] = {"no readable time": (times.bad, columns["time"])}
-    for name in sorted({"user", "post"} & set(texts)):
-        faults[f"no {name}"] = ((frame[name] == "").to_numpy(), None)
+    faults: Faults = {NO_TIME: (times.bad, columns["time"]), _NO_USER: (frame["user"].array == "", None)}
+    frame["user"] = sheet.users(columns["user"])
+    if "post" in frame:
+        faults[NO_ID] = (frame["post"].array == "", None)
     good = sheet.readable(faults, reading.settings.files.bad_share) & ~times.late
     people = _people_of(sheet.only(good), columns, reading.settings.files)
     return Part(sheet.name, people=people, clock_times=times.from_clock), frame[good]
 
 
 def _grades(sheet: Sheet, columns: Columns, reading: Reading) -> Part:
-    marks, users = read_marks(sheet, columns["grade"]), sheet.ids(columns["user"])
+    marks, users = read_marks(sheet, columns["grade"]), sheet.users(columns["user"])
     note_words(sheet, columns["grade"], marks)
     grades = pd.DataFrame({"user": users.astype("str"), "name": "", "grade": marks, "time": 0})
     graded = ~np.isnan(marks)
-    faults: dict[str, tuple[Mask, int | None]] = {"no user": (graded & (users == ""), None)}
+    faults: Faults = {_NO_USER: (graded & (users == ""), None)}
     if "time" in columns:
         times = read_times(sheet.cells(columns["time"]), sheet.name, reading, needs_clock=False)
         grades["time"] = times.seconds
-        faults["no readable time"] = (times.bad & (sheet.text(columns["time"]) != ""), columns["time"])
+        faults[NO_TIME] = (times.bad & (sheet.text(columns["time"]) != ""), columns["time"])
     grades = grades[sheet.readable(faults, reading.settings.files.bad_share) & graded].drop_duplicates()
     if (repeated := grades["user"][grades.duplicated(["user", "time"])]).size:
         place = sheet.point_at(users == repeated.iloc[0], columns["user"])
@@ -131,8 +135,9 @@ def _grades(sheet: Sheet, columns: Columns, reading: Reading) -> Part:
 
 
 def _people(sheet: Sheet, columns: Columns, reading: Reading) -> Part:
-    faults = {"no user": (sheet.text(columns["user"]) == "", None)}
-    sheet = sheet.only(sheet.readable(faults, reading.settings.files.bad_share))
+    faults: Faults = {_NO_USER: (sheet.text(columns["user"]) == "", None)}
+    good = sheet.readable(faults, reading.settings.files.bad_share)
+    sheet = sheet.only(good & (sheet.users(columns["user"]) != ""))
     members = pd.DataFrame(
         {"group": sheet.text(columns.get("group")), "user": sheet.ids(columns["user"])}
     ).astype("str")
@@ -159,10 +164,10 @@ def _people_of(sheet: Sheet, columns: Columns, settings: FileSettings) -> dict[s
             "Add it to files.student_roles, files.staff_roles or files.other_roles."
         )
     details = [sheet.text(columns.get(name)) for name in ("name", "email")]
-    _, rows = combinations(sheet.ids(columns["user"]), *details, role)
+    _, rows = combinations(sheet.users(columns["user"]), *details, role)
     # Of a person's several rows, the last in this order stands.
     rows.sort(key=lambda row: ["", "other", "student", "staff"].index(row[3]))
-    return {user: Person(*rest) for user, *rest in rows}
+    return {user: Person(*rest) for user, *rest in rows if user}
 
 
 _READERS = cast(

@@ -9,8 +9,8 @@ import numpy as np
 import pandas as pd
 
 from umplugin.errors import InputError
-from umplugin.phrases import phrase
-from umplugin.sources.files.labels import fold, lookup, where
+from umplugin.phrases import N_, phrase
+from umplugin.sources.files.labels import Mask, fold, lookup, where
 from umplugin.sources.files.marks import note_words, read_marks
 from umplugin.sources.files.part import Part, Person, Reading
 from umplugin.sources.files.sheet import Sheet
@@ -22,19 +22,24 @@ _ROLES = lookup(
         "|Sobrenome|Cognome|Фамилия",
         "email": "Email address|Email",
         "groups": "Groups|Group|Grupos|Groupes|Gruppen|Gruppi|Группы",
-        "downloaded": "Last downloaded from this course",
-        "suspended": "Suspended",
     }
 )
 _TOTALS = lookup(
     {
-        "total": "Course total|Total del curso|Total du cours|Kurs gesamt|Total do curso|Totale corso"
-        "|Итоговая оценка за курс"
+        "Moodle's": "Course total|Total del curso|Total du cours|Kurs gesamt|Total do curso|Totale corso"
+        "|Итоговая оценка за курс",
+        "typed": "Grade|Final grade|Mark|Final mark|Score|Result|Total|Nota|Nota final|Note",
+    }
+)
+_SUSPENDED = lookup(
+    {
+        "": "Suspended|Suspendido|Suspès|Suspendu|gesperrt|Sospeso|Suspenso|Geschorst|Askıya alınmış"
+        "|Заблокировано|一時停止|已停用|موقوف"
     }
 )
 _EMAIL = re.compile(r"[^@\s]+@[^@\s]+")
 # "Quiz: Week 4 (Real)": the activity's type, its name, and how the grade is shown.
-_ITEM = re.compile(r"(?:(?P<type>[^:]{1,30}): ?)?(?P<name>.+?) ?\([^()]+\)", re.DOTALL)
+_ITEM = re.compile(r"(?:(?P<type>[^:]{1,30}): ?)?(?P<name>.+?)(?P<shown> ?\([^()]+\))?", re.DOTALL)
 
 
 def read_roster(sheet: Sheet, reading: Reading) -> list[Part]:
@@ -56,7 +61,7 @@ def read_roster(sheet: Sheet, reading: Reading) -> list[Part]:
     if addresses := mostly(_EMAIL.fullmatch):
         columns["email"] = addresses[0]
     stamps = [n for n in mostly(re.compile(r"\d{10}").fullmatch) if len(sheet.text(n).categories) <= 2]
-    if not {"first", "last"} <= set(columns):
+    if not (known_language := {"first", "last"} <= set(columns)):
         # In an unknown language, the columns must stand in Moodle's order.
         if columns.get("email", 0) < 2:
             return []
@@ -66,25 +71,24 @@ def read_roster(sheet: Sheet, reading: Reading) -> list[Part]:
     first, last_name, email = (sheet.text(columns.get(role)) for role in ("first", "last", "email"))
     names = [f"{given} {family}".strip() for given, family in zip(first, last_name, strict=True)]
     good = sheet.readable(
-        {"no full name": ((first == "") | (last_name == ""), None)}, reading.settings.files.bad_share
+        {N_("no full name"): ((first == "") | (last_name == ""), None)}, reading.settings.files.bad_share
     )
     counts = Counter(names)
     keys = [
         name if counts[name] == 1 else f"{name} <{address or row}>"
         for row, (name, address) in enumerate(zip(names, email, strict=True), 1)
     ]
+    items = _items(sheet, {*stamps, *(n for role, n in columns.items() if role != "groups")})
+    if items:
+        good &= ~_suspended(sheet, min(items) - 1)
     people = {keys[row]: Person(names[row], email[row]) for row in np.flatnonzero(good)}
     part = Part(sheet.name, people=people, has_ids=False, adds_people=False)
-    taken = {*stamps, *(n for role, n in columns.items() if role != "groups")}
-    items = {
-        n: item
-        for n, title in enumerate(sheet.header)
-        if n not in taken and (item := _ITEM.fullmatch(normalize("NFKC", title)))
-    }
     if items:
-        grades = _grades(sheet, items, keys)
+        grades = _grades(sheet, items, keys, known_language)
         part.frames["grades"] = grades[grades["user"].isin(np.array(keys)[good])]
-        part.adds_people = part.is_roster = True
+        # A table that someone typed may lack students.
+        part.adds_people = part.is_roster = bool(stamps) or any(item["shown"] for item in items.values())
+        part.may_be_roster = True
     elif stamps:
         raise InputError(
             f"{sheet.name} is a grades download with no grade item. Tick Course total in the form."
@@ -97,25 +101,48 @@ def read_roster(sheet: Sheet, reading: Reading) -> list[Part]:
     return [part]
 
 
-def _grades(sheet: Sheet, items: dict[int, re.Match[str]], users: list[str]) -> pd.DataFrame:
+def _items(sheet: Sheet, taken: set[int]) -> dict[int, re.Match[str]]:
+    titles = {n: _ITEM.fullmatch(normalize("NFKC", title)) for n, title in enumerate(sheet.header)}
+    return {
+        n: item
+        for n, item in titles.items()
+        if item and n not in taken and (item["shown"] or item["type"] or fold(item["name"]) in _TOTALS)
+    }
+
+
+def _suspended(sheet: Sheet, column: int) -> Mask:
+    """Where suspended students are included, the column before the grades says yes or nothing."""
+    if fold(sheet.header[column]) not in _SUSPENDED:
+        return np.zeros(len(sheet), bool)
+    return where(sheet.text(column), lambda cell: cell.lower() not in ("", "no"))
+
+
+def _grades(
+    sheet: Sheet, items: dict[int, re.Match[str]], users: list[str], known_language: bool
+) -> pd.DataFrame:
     """An item may come as a number, a percentage, a letter and feedback: the first with numbers stands."""
     marks = {}
     for column, item in items.items():
         if item["name"] not in marks and not np.isnan(values := read_marks(sheet, column)).all():
             marks[item["name"]] = column, values
-    totals = [item["name"] for item in items.values() if fold(item["name"]) in _TOTALS]
-    if not totals and fold(sheet.header[0]) not in _ROLES:
-        # In an unknown language the total is the last item that is no activity.
-        totals = [item["name"] for item in items.values() if not item["type"]][-1:]
-        sheet.notes.extend(
-            phrase("%(file)s: %(name)s is taken as the course total.", file=sheet.name, name=name)
-            for name in totals
-        )
+    total = _total(sheet, [item["name"] for item in items.values() if not item["type"]], known_language)
     for column, item in items.items():
-        if item["name"] in totals and marks.get(item["name"], [column])[0] == column:
+        if item["name"] == total and marks.get(item["name"], [column])[0] == column:
             note_words(sheet, column, read_marks(sheet, column))
     frames = [
-        pd.DataFrame({"user": users, "name": "" if name in totals else name, "grade": values})
+        pd.DataFrame({"user": users, "name": "" if name == total else name, "grade": values})
         for name, (_, values) in marks.items()
     ]
     return pd.concat(frames).dropna() if frames else pd.DataFrame({"user": pd.Series(dtype="str")})
+
+
+def _total(sheet: Sheet, names: list[str], known_language: bool) -> str:
+    """Of the items that are no activity: Moodle's total, else the last, since sites reword it."""
+    if own := [name for name in names if _TOTALS.get(fold(name)) == "Moodle's"]:
+        return own[-1]
+    for name in reversed(names):
+        if not known_language or fold(name) in _TOTALS or "total" in fold(name):
+            text = N_("%(file)s: %(name)s is taken as the course total.")
+            sheet.notes.append(phrase(text, file=sheet.name, name=name))
+            return name
+    return ""

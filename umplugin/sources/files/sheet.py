@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from decimal import Decimal
 from functools import cached_property
@@ -13,7 +13,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from umplugin.errors import InputError
-from umplugin.phrases import N_, Phrase, phrase
+from umplugin.phrases import N_, Phrase, counted, phrase, say
 from umplugin.sources.files.labels import Mask, Numbers, constant, labelled, relabel, where
 
 # A header may stand below this many rows of titles.
@@ -21,7 +21,13 @@ _HEAD_ROWS = 30
 _SHOWN = 10
 _ROUNDED = re.compile(r"\d[.,]\d{1,9}E\+1[1-9]")
 _SPELT_AS_FLOAT = re.compile(r"\d+\.00?|\d(\.\d+)?[eE]\+[01]\d")
+_NOBODY = re.compile(r"'?[-–—_.?]+|NULL|null|NA|NaN|nan|#?N/A|n/a|\\N")
+_TRUE = re.compile(r"[1-9]\d*|t|true|yes", re.IGNORECASE)
 _IN_THOUSANDS = re.compile(r"[1-9]\d{0,2}(?:(,\d{3})+|( \d{3})+|\.\d{3})")
+
+# Each fault with its rows and the column to quote.
+Faults = dict[str, tuple[Mask, int | None]]
+NO_TIME, NO_ID = N_("no readable time"), N_("no id")
 
 
 class Unrecognised(InputError):
@@ -104,20 +110,31 @@ class Sheet:
             )
         return relabel(cells, _whole_number)
 
-    def readable(self, faults: Mapping[str, tuple[Mask, int | None]], bad_share: float) -> Mask:
-        """The rows with none of the faults, each given with its rows and the column to quote."""
+    def users(self, column: int) -> pd.Categorical:
+        """A column of people's ids or names, with "" for a dash or another word for nobody."""
+        return relabel(self.ids(column), lambda user: "" if _NOBODY.fullmatch(user) else user)
+
+    def flags(self, column: int | None) -> Mask:
+        """Where a column holds a number above zero, or a program's word for true."""
+        return where(self.ids(column), _TRUE.fullmatch)
+
+    def readable(self, faults: Faults, bad_share: float) -> Mask:
+        """The rows with none of the faults."""
         if self.overlong is not None:
-            faults = {"more cells than the header": (self.overlong, None), **faults}
+            faults = {N_("more cells than the header"): (self.overlong, None), **faults}
         good, found = np.ones(len(self), bool), []
         for fault, (rows, column) in faults.items():
             if (rows := rows & good).any():
                 good &= ~rows
-                found.append(f"{fault} at {self.point_at(rows, column)}")
+                found.append(fault_at(fault, self.place(rows, column)))
         bad = len(self) - int(good.sum())
-        self.notes.extend(unreadable(self.name, bad, len(self), "; ".join(found), bad_share))
+        self.notes.extend(unreadable(self.name, bad, len(self), found, bad_share))
         return good
 
     def point_at(self, rows: Mask, column: int | None = None) -> str:
+        return say(self.place(rows, column))
+
+    def place(self, rows: Mask, column: int | None = None) -> Phrase:
         """Such as "lines 7, 9 ('n/a')"."""
         places = self.positions[rows][: _SHOWN + 1]
         if self.unit == "line":
@@ -126,19 +143,28 @@ class Sheet:
             places = places + (np.cumsum(breaks) - breaks)[places]
         cell = "" if column is None else self.cells(column)[int(rows.argmax())].as_py()
         shown = numbered(self.unit, (places + (self.unit != "record")).tolist())
-        return shown + (f" ({cell[:40]!r})" if cell.strip() else "")
+        return phrase("%(place)s (%(cell)s)", place=shown, cell=repr(cell[:40])) if cell.strip() else shown
 
 
-def numbered(unit: str, places: Sequence[int]) -> str:
-    listed = ", ".join(map(str, places[:_SHOWN]))
-    return f"{unit}{'s' * (len(places) > 1)} {listed}{' and more' * (len(places) > _SHOWN)}"
+def numbered(unit: str, places: Sequence[int]) -> Phrase:
+    num, listed = len(places), ", ".join(map(str, places[:_SHOWN]))
+    shown = {
+        "line": counted("line %(numbers)s", "lines %(numbers)s", num, numbers=listed),
+        "row": counted("row %(numbers)s", "rows %(numbers)s", num, numbers=listed),
+        "record": counted("record %(numbers)s", "records %(numbers)s", num, numbers=listed),
+    }[unit]
+    return phrase("%(place)s and more", place=shown) if num > _SHOWN else shown
 
 
-def unreadable(file: str, bad: int, rows: int, faults: str, bad_share: float) -> list[Phrase]:
+def fault_at(fault: str, place: Phrase) -> Phrase:
+    return phrase("%(fault)s at %(place)s", fault=phrase(fault), place=place)
+
+
+def unreadable(file: str, bad: int, rows: int, faults: list[Phrase], bad_share: float) -> list[Phrase]:
     """The note on a file's unreadable rows, unless there are so many that it is refused."""
     if bad > bad_share * rows:
         raise InputError(
-            f"{file}: {bad:,} of {rows:,} rows cannot be read: {faults}. "
+            f"{file}: {bad:,} of {rows:,} rows cannot be read: {say(faults)}. "
             "Correct them, or use the file as it was downloaded."
         )
     text = N_("%(file)s: unreadable rows left out: %(count)s (%(faults)s).")

@@ -11,14 +11,15 @@ from umplugin.phrases import N_, phrase
 from umplugin.sources.files.clocks import runs_backwards
 from umplugin.sources.files.dates import read_times
 from umplugin.sources.files.labels import Mask, Numbers, combinations, first_reason, from_numbers, where
-from umplugin.sources.files.log_rows import AUTOMATIC, GUEST, LOGGED_IN_AS, log_part
+from umplugin.sources.files.log_rows import ANONYMOUS, AUTOMATIC, GUEST, LOGGED_IN_AS, log_part
 from umplugin.sources.files.logs.activities import from_descriptions, from_names
 from umplugin.sources.files.logs.actors import find_actors, without_dashes
+from umplugin.sources.files.logs.anonymity import anonymous_rows
 from umplugin.sources.files.logs.columns import find_columns
 from umplugin.sources.files.logs.descriptions import understand
 from umplugin.sources.files.part import Part, Reading
 from umplugin.sources.files.shapes import split_numbers
-from umplugin.sources.files.sheet import Sheet
+from umplugin.sources.files.sheet import NO_TIME, Sheet
 
 
 def read_logs(sheet: Sheet, reading: Reading) -> list[Part]:
@@ -28,14 +29,12 @@ def read_logs(sheet: Sheet, reading: Reading) -> list[Part]:
     for needed, title in (
         ({"time"}, "Time"),
         ({"name", "description"}, "User full name or Description"),
-        ({"context", "description"}, "Event context or Description"),
+        ({"context", "event", "description"}, "Event context, Event name or Description"),
     ):
         if needed.isdisjoint(columns):
             raise InputError(f"{sheet.name} is a Logs download with no column {title}. Download it again.")
     times = read_times(sheet.cells(columns["time"]), sheet.name, reading)
-    good = sheet.readable(
-        {"no readable time": (times.bad, columns["time"])}, reading.settings.files.bad_share
-    )
+    good = sheet.readable({NO_TIME: (times.bad, columns["time"])}, reading.settings.files.bad_share)
     good &= ~times.late
     if not good.any():
         return [Part(sheet.name)]
@@ -64,18 +63,12 @@ def _read_rows(sheet: Sheet, columns: Mapping[str, int], times: Numbers, reading
         raise InputError(f"{sheet.name} has neither names nor ids in its descriptions. Keep one of the two.")
     sure = np.array([description.sure for description in described])[wording]
     actors = find_actors(names, affected, from_numbers(ids * has_ids), sure)
-    reasons = {
-        AUTOMATIC: _automatic(sheet, columns)[order],
-        LOGGED_IN_AS: actors.logged_in_as,
-        GUEST: actors.guest,
-    }
     rows = pd.DataFrame(
         {
             "time": times[order],
             "user": actors.user,
             "related": from_numbers(number("related")) if has_ids else affected,
             "object": number("object"),
-            "dropped": first_reason(len(sheet), reasons),
         },
         copy=False,
     )
@@ -83,7 +76,17 @@ def _read_rows(sheet: Sheet, columns: Mapping[str, int], times: Numbers, reading
         found = from_descriptions(text("context"), text("event"), wording, described, number("module"))
     else:
         found = from_names(text("context"), text("component"), text("event"), rows, reading.settings.files)
-    part = log_part(sheet.name, rows.assign(event=found.event, item=found.item), found.items, reading)
+    rows = rows.assign(event=found.event, item=found.item)
+    reasons = {
+        ANONYMOUS: anonymous_rows(rows, found.items),
+        AUTOMATIC: _automatic(sheet, columns)[order],
+        LOGGED_IN_AS: actors.logged_in_as,
+        GUEST: actors.guest,
+    }
+    part = log_part(sheet.name, rows.assign(dropped=first_reason(len(sheet), reasons)), found.items, reading)
+    if not has_ids and "event" not in columns:
+        # Nothing tells a post or a hand-in from a visit.
+        del part.frames["events"]["object"]
     part.has_ids = has_ids
     named = (affected != "") & (rows["related"] != "").to_numpy()
     known = dict(combinations(rows["related"][named], affected[named])[1]) | actors.names

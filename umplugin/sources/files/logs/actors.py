@@ -10,7 +10,12 @@ import pandas as pd
 from umplugin.sources.files.labels import Mask, combinations, fold, labelled, lookup, relabel
 from umplugin.sources.files.log_rows import GUEST_ID
 
-_GUESTS = lookup({"guest": "Guest user|Invitado|Utilisateur anonyme|Visiteur anonyme|Gast|Visitante|Гость"})
+_GUESTS = lookup(
+    {
+        "guest": "Guest user|Invitado|Utilisateur anonyme|Visiteur anonyme|Gast|Visitante|Гость|Utente ospite"
+        "|Usuari convidat|Gastgebruiker|Gästanvändare|Misafir kullanıcı|Gość|ゲストユーザ|访客用户|مستخدم ضيف"
+    }
+)
 
 
 @dataclass(frozen=True)
@@ -47,7 +52,8 @@ def find_actors(names: pd.Categorical, affected: pd.Categorical, ids: pd.Categor
     everyone = (real | set(names.categories)) - {""}
     doubles = {name for name in everyone - real if _is_two_people(name, everyone)}
     # "A as B" where A shows nowhere else, in any language: the same id also has the name B alone.
-    doubles |= {long for both in names_of.values() for long in both for name in both if _holds(long, name)}
+    pairs = ((long, name) for both in names_of.values() for long in both for name in both if name in long)
+    doubles |= {long for long, name in pairs if _is_another(long.replace(name, "", 1), everyone)}
     has_ids = bool((ids != "").any())
 
     def actor(name: str, id: str, is_sure: str) -> str:
@@ -78,5 +84,6 @@ def _is_two_people(name: str, everyone: Set[str]) -> bool:
     return bool(firsts and seconds and firsts[0] < seconds[-1])
 
 
-def _holds(long: str, name: str) -> bool:
-    return name in long and len(long.split()) >= len(name.split()) + 3
+def _is_another(rest: str, everyone: Set[str]) -> bool:
+    """Whether what is left of a name is someone else and a word for "as", not just a further surname."""
+    return len(rest.split()) >= 3 or (bool(rest) and any(name in rest for name in everyone if len(name) > 1))

@@ -32,8 +32,8 @@ _TIME = re.compile(r"(?=.{5,60}$).*\d.*\d ?[:.h時] ?\d\d.{0,12}|\d{5}[.,]\d+|\d
 _IP = re.compile(r"\d{1,3}(\.[\dx*]{1,3}){3}|[\da-f]{0,4}(:[\da-f]{0,4}){2,7}")
 # In this order, as an address looks like a time and a description like a context.
 _CONTENT: dict[str, Callable[[str], object]] = {
-    "description": lambda cell: " with id " in cell,
-    "origin": lambda cell: cell in ("web", "ws", "cli", "restore"),
+    "description": lambda cell: " with id " in cell.lower(),
+    "origin": lambda cell: cell.lower() in ("web", "ws", "cli", "restore"),
     "ip": _IP.fullmatch,
     "context": lambda cell: split_context(cell)[1],
     "time": _TIME.fullmatch,
@@ -53,7 +53,7 @@ def find_columns(sheet: Sheet) -> tuple[Sheet, dict[str, int]] | None:
         dated = (
             n
             for n, row in enumerate(sheet.head)
-            if sum(map(bool, row)) > 2 and any(map(_TIME.fullmatch, row))
+            if sum(map(bool, row)) > 1 and any(map(_TIME.fullmatch, row))
         )
         if (first := next(dated, None)) is None:
             return None

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from umplugin.sources.files.shapes import place
 
-_SUBJECT = re.compile(r"(?:the )?user (?:with )?(?:the )?(?:id )?'?(-?)(0)'? (?:has |have )?", re.IGNORECASE)
+_SUBJECT = re.compile(r"(?:the )?user (?:with )?(?:the )?(?:id )?'?(-?)(0)'? (?:has |have )?")
 _OTHER_USER = re.compile(r".*\buser with (?:the )?id '?(0)", re.DOTALL)
 _MODULE = re.compile(r".*\bcourse module (?:with )?(?:the )?id '?(0)", re.DOTALL)
 _KIND = re.compile(r"(?:viewed|created|updated|deleted) the '(\w+)' activity with")
@@ -49,6 +49,7 @@ _SENTENCES = {
     "mod_assign/submission_graded": r"graded the submission",
     "mod_assign/grading_table_viewed": r"viewed the grading (?:table|form)",
     "mod_assign/all_submissions_downloaded": r"downloaded all the submissions",
+    "mod_assign/identities_revealed": r"revealed identities",
     "mod_assign/extension_granted": r"granted an extension",
     "mod_assign/submission_viewed": r"viewed .* for the assignment with",
     "assignsubmission_file/assessable_uploaded": r"uploaded .*the submission|saved an online text",
@@ -74,6 +75,7 @@ _SENTENCES = {
     "core/user_graded": r"updated the grade with",
     "core/grade_item_updated": r"\w+ a grade item",
     "gradereport_user/grade_report_viewed": r"viewed the (?:user|overview) report in the gradebook",
+    "core/course_user_report_viewed": r"viewed the user report for the course",
     "gradereport_grader/grade_report_viewed": r"viewed the grader report",
     "core/user_list_viewed": r"viewed the list of users",
     "core/user_profile_viewed": r"viewed the profile",
@@ -87,7 +89,7 @@ _SENTENCES = {
     "core/course_section_updated": r"(?:updated|deleted) section number",
     "core/course_updated": r"(?:created|updated) the course with|restored (?:old )?course",
     "core/course_reset_started": r"started the reset",
-    "core/course_reset_ended": r"The reset of the course",
+    "core/course_reset_ended": r"the reset of the course",
     "report_log/report_viewed": r"viewed the (?:live log|log|course participation) report",
     "mod_*/page_viewed": r"viewed .*course module",
 }
@@ -112,7 +114,7 @@ class Description:
 
 
 def understand(wording: str) -> Description:
-    wording = " ".join(wording[:500].replace("’", "'").replace("‘", "'").split())
+    wording = " ".join(wording[:500].replace("’", "'").replace("‘", "'").lower().split())
     subject = _SUBJECT.match(wording)
     start = subject.end() if subject else 0
     matches = ((event, pattern.match(wording, start)) for event, pattern in _PATTERNS.items())

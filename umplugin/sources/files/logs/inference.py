@@ -78,6 +78,7 @@ class Inference:
             kinds[home.prefix] = "course"
             modules.discard(home.prefix)
             _name([home], "core/course_viewed")
+            modules |= self._renamed_modules({*modules, home.prefix, ""}, home.component)
         own: defaultdict[str, list[EventType]] = defaultdict(list)
         for type in self.types:
             if type.prefix in modules and type.component in (type.prefix, ""):
@@ -93,6 +94,22 @@ class Inference:
                 t for t in self.types if t.prefix == prefix and t.component not in (prefix, system, "")
             ]
             self._activity(prefix, types, plugins, kinds)
+        # A deleted activity has no prefix, but its events keep their names.
+        known = {(type.component, type.name): type.event for types in own.values() for type in types}
+        for type in self.types:
+            _name([type], known.get((type.component, type.name), "") if type.component else "")
+
+    def _renamed_modules(self, settled: set[str], system: str) -> set[str]:
+        """Some languages have two words for one module. Its component is given the prefix's."""
+        components: dict[str, str] = {}
+        for type in sorted(self.types, key=lambda type: -type.rows):
+            if type.prefix not in settled and type.component not in {*settled, system}:
+                components.setdefault(type.prefix, type.component)
+        for prefix, component in components.items():
+            for type in self.types:
+                if type.component == component and type.prefix in (prefix, ""):
+                    type.component = prefix
+        return set(components)
 
     def _staff_and_system(self, modules: set[str], system: str | None, kinds: dict[str, str]) -> None:
         in_activities = [type for type in self.types if type.prefix in modules and type.component != system]
