@@ -46,7 +46,7 @@ def test_staff_are_known_by_what_only_staff_do(tmp_path):
     path = download(tmp_path / "logs.csv", rows)
     course = read(path)
     assert roles(course) == {"3": "staff", "4": "staff", "7": "student", "8": "student", "9": "student"}
-    assert "Editor (3): edited the course; Marker (4): graded others" in notes(course)
+    assert "Editor (3), who edited the course; Marker (4), who graded others" in notes(course)
     corrected = roles(read(path, files__staff=["quiz taker"], files__students=["4"]))
     assert (corrected["8"], corrected["4"]) == ("staff", "student")
     with pytest.raises(InputError, match="none of the files"):

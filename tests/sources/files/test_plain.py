@@ -30,6 +30,7 @@ def test_tables_make_one_course(tmp_path):
         ("2", TEN - 3600, "run", ""),
         ("1", TEN, "open", "a"),
     ]
+    assert course.name == tmp_path.name
     assert roles(course) == {"1": "student", "2": "staff", "3": "other", "4": "student"}
     assert course.members.to_numpy().tolist() == [["x", "1"], ["y", "1"], ["x", "4"]]
     assert course.grades[["user", "grade"]].to_numpy().tolist() == [["1", 7.5]]

@@ -32,7 +32,8 @@ def read_courses(
     """Files given together make one course; only dumps of a log table can hold several."""
     if settings.files.timezone and settings.files.timezone not in available_timezones():
         raise InputError("files.timezone is not a time zone. Use a name such as America/New_York.")
-    reading = Reading(settings, settings.files.timezone or settings.timezone or "UTC", course, as_of)
+    folder = paths[0].resolve().name if len(paths) == 1 and paths[0].is_dir() else ""
+    reading = Reading(settings, settings.files.timezone or settings.timezone or "UTC", course, as_of, folder)
     files: dict[Path, list[Part]] = {}
     notes, reasons = [], []
     names = short_names(found := find_files(paths))

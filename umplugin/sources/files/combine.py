@@ -39,7 +39,7 @@ def combine(parts: Sequence[Part], reading: Reading, timezone: str, notes: Seque
         later = ", or give a later --as-of" if reading.as_of else ""
         raise InputError(f"The files hold neither events nor posts. Add a log or a forum export{later}.")
     fields: dict[str, Any] = {"id": reading.course or "1", "has_log": bool(logs)}
-    fields["name"] = (logs or exports)[0].file
+    fields["name"] = reading.name or (logs or exports)[0].file
     for part in reversed(parts):
         fields |= part.course
     _name_items_alike(logs)

@@ -1,7 +1,5 @@
 """A Course from plain data frames, for the Python API."""
 
-from dataclasses import replace
-
 import pandas as pd
 
 from umplugin.course import Course
@@ -28,7 +26,7 @@ def course_from_frames(
     """
     settings = settings or Settings()
     timezone = settings.timezone or "UTC"
-    reading = Reading(settings, settings.files.timezone or timezone, as_of=as_of)
+    reading = Reading(settings, settings.files.timezone or timezone, as_of=as_of, name="Course")
     parts = []
     for table, frame in {"events": events, "posts": posts, "people": people, "grades": grades}.items():
         if frame is not None and len(frame):
@@ -37,4 +35,4 @@ def course_from_frames(
                 raise InputError(f"The {table} frame lacks a column. Give it those of {describe(table)}.")
             found[0].notes += sheet.notes
             parts += found
-    return replace(combine(parts, reading, timezone), name="Course")
+    return combine(parts, reading, timezone)

@@ -145,7 +145,9 @@ def _settle_roles(directory: Directory, roster: set[str] | None, settings: FileS
         if person.role == "staff":
             name = directory.label(user)
             sign = phrase(person.staff_sign)
-            staff[name] = phrase("%(name)s: %(sign)s", name=name, sign=sign) if person.staff_sign else name
+            staff[name] = (
+                phrase("%(name)s, who %(sign)s", name=name, sign=sign) if person.staff_sign else name
+            )
         elif person.role == "other":
             unlisted.append(directory.label(user))
     text = N_("Staff, who are not scored: %(names)s. To correct this, set files.staff or files.students.")

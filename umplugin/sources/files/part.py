@@ -17,6 +17,8 @@ class Reading:
     zone: str
     course: str | None = None
     as_of: int | None = None
+    # What to call a course that no file names.
+    name: str = ""
 
 
 @dataclass
