@@ -71,7 +71,7 @@ ARMS = Table(
     "arms",
     "collaboration",
     ("arm", "teams", "students", "before", "after", "grade", "outcome", "p"),
-    "For each kind of portlet, messages a student a week before and after teams were given it.",
+    "For each kind of student block, posts a student a week before and after teams were given it.",
     grade_columns=("outcome",),
 )
 REPLIES = Table(
