@@ -36,3 +36,12 @@ def test_a_bad_file_is_named(tmp_path):
     (tmp_path / "bad.toml").write_text("seed = = 1")
     with pytest.raises(InputError, match="line 1"):
         load_settings(tmp_path / "bad.toml")
+
+
+@pytest.mark.parametrize(
+    ("key", "cure"),
+    [("moodle.secret", "above the first"), ("moodle.gap_minutes", "did you mean sessions.gap_minutes")],
+)
+def test_a_setting_in_the_wrong_section_is_told_its_place(key, cure):
+    with pytest.raises(InputError, match=cure):
+        load_settings(overrides={key: "1"})

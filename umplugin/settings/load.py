@@ -88,7 +88,11 @@ def _explain(problem: Any, known: list[str]) -> str:
     while isinstance(value, dict) and value:
         leaf, value = next(iter(value.items()))
         key += f".{leaf}"
-    closest = get_close_matches(key, known, n=1)
+    name = key.rpartition(".")[2]
+    if name in known:
+        return f"There is no setting {key}; {name} belongs to no section, so put it above the first one."
+    closest = [other for other in known if other.endswith(f".{name}")]
+    closest = get_close_matches(key, closest, n=1, cutoff=0) or get_close_matches(key, known, n=1)
     return f"There is no setting {key}; " + (
         f"did you mean {closest[0]}?" if closest else "see docs/settings.md."
     )
