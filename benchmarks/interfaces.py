@@ -30,6 +30,7 @@ TERM = {"days": 66, "activity": 1.4, "seed": 31}
 TINY = 24
 FILES = "events.csv posts.csv people.csv grades.csv"
 FIRST_RUN = "run {url} --as-of {as_of}"
+MINE = "mine sessions.txt --min-count {min_count} --kind closed"
 # In order: most read the store that the first run writes.
 COMMANDS = (
     "--help",
@@ -43,7 +44,7 @@ COMMANDS = (
     "export preferences",
     "export preferences --format xlsx",
     *(f"evaluate {name}" for name in ("levels", "attention", "recommendations", "behaviours")),
-    "mine sessions.txt --min-count {min_count} --kind closed",
+    MINE,
     "backup typed.sqlite",
     "restore typed.sqlite",
     "person export {user}",
@@ -131,7 +132,7 @@ def cpu_seconds(job: Callable[[], object]) -> float:
 
 
 def rows(tiny: Subject, large: Subject, only: str) -> Iterator[tuple[object, ...]]:
-    for compiling in ("demo", f"run {FILES} --store warm", "mine sessions.txt --min-count {min_count}"):
+    for compiling in ("demo", f"run {FILES} --store warm", MINE):
         tiny.command(compiling)
     for line in COMMANDS:
         if only in line or line == FIRST_RUN:
