@@ -9,8 +9,8 @@ from umplugin import RuleClassifier
 from umplugin.mining.habits.discretise import bin_tests, shortest_edge
 from umplugin.mining.habits.hotspot import Growth, grow_tree, pack
 from umplugin.mining.habits.outcome import link_outcome
-from umplugin.mining.significance import welch_anova
 from umplugin.mining.habits.rules import Condition, Rule, Scorer
+from umplugin.mining.significance import welch_anova
 
 seeds = st.integers(0, 10_000)
 

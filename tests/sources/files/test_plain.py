@@ -5,7 +5,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from tests.sources.files.made import events, notes, read, roles, write
+from tests.sources.files.made import download, events, logged, notes, read, roles, write
 from umplugin.analyses.visits import visits_of
 from umplugin.errors import InputError
 from umplugin.phrases import say
@@ -98,10 +98,16 @@ def test_settings_map_other_column_names(tmp_path):
     assert (events(course, "user time action"), course.has_posts) == ([("7", TEN, "open")], False)
 
 
-@pytest.mark.parametrize(("graded", "students"), [(19, 19), (18, 20)])
-def test_grades_are_the_roster_only_if_nearly_complete(tmp_path, graded, students):
+def test_a_student_without_a_grade_stays_a_student(tmp_path):
     write(tmp_path / "events.csv", [["user", "time", "action"], *([n, TEN, "open"] for n in range(20))])
-    write(tmp_path / "grades.csv", [["user", "grade"], *([n, n or "absent"] for n in range(graded))])
+    write(tmp_path / "grades.csv", [["user", "grade"], *([n, n] for n in range(19))])
+    assert len(read(tmp_path).students) == 20
+
+
+@pytest.mark.parametrize(("graded", "students"), [(19, 19), (18, 20)])
+def test_grades_are_a_logs_roster_only_if_nearly_complete(tmp_path, graded, students):
+    download(tmp_path / "logs.csv", [logged("13/01/25, 10:00:30", n, f"Name {n}") for n in range(10, 30)])
+    write(tmp_path / "grades.csv", [["user", "grade"], *([10 + n, n or "absent"] for n in range(graded))])
     assert len(read(tmp_path).students) == students
 
 

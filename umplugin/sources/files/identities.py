@@ -78,7 +78,7 @@ def join_people(parts: Sequence[Part], settings: FileSettings) -> tuple[dict[str
             roster = listed | (roster or set())
         elif part.may_be_roster and listed is not None:
             graded |= listed
-    if roster is None and graded:
+    if roster is None and graded and any(part.has_outsiders for part in parts):
         active = {user for user, person in directory.people.items() if not (person.role or person.staff_sign)}
         roster = graded if len(active - graded) <= settings.roster_gap * len(active) else None
     notes += _settle_roles(directory, roster, settings)

@@ -29,7 +29,7 @@ def log_part(file: str, rows: pd.DataFrame, items: pd.DataFrame, reading: Readin
     items = _complete_items(
         items, chapters, rows, kept & where(rows["user"], students_in(people).__contains__)
     )
-    return Part(file, {"events": events, "items": items}, people, reset=last_reset(rows))
+    return Part(file, {"events": events, "items": items}, people, has_outsiders=True, reset=last_reset(rows))
 
 
 def _items_of(rows: pd.DataFrame, action: pd.Categorical) -> tuple[pd.Categorical, list[tuple[str, str]]]:

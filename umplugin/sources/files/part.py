@@ -46,8 +46,10 @@ class Part:
     adds_people: bool = True
     # Whether the file lists every student, so that nobody else is one.
     is_roster: bool = False
-    # Whether it counts as such if no other file does and it leaves out hardly anyone.
+    # Whether it counts as such beside a log, if no other file does and it leaves out hardly anyone.
     may_be_roster: bool = False
+    # Whether it is an LMS's own log, which holds visitors and former students beside the class.
+    has_outsiders: bool = False
     # Whether times were read from a clock in `Reading.zone`.
     clock_times: bool = False
     # Fields of the Course, such as id and name.
