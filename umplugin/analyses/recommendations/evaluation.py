@@ -22,7 +22,8 @@ def evaluate(study: Study) -> pd.DataFrame:
     What was hidden at a cut is not on record, so every method chooses among what some student had opened.
     """
     settings = study.settings.recommendations
-    begin, end = study.visits.span
+    _ = study.visits  # Says why, where there is no log or nobody has come.
+    begin, end = study.all_visits.span
     first_opened = Scores(study).openings.first
     hits: Counter[str] = Counter()
     cases = 0
