@@ -11,7 +11,7 @@ from werkzeug.serving import make_server
 from tests.served import COURSE, MARKUP_NAME
 from tests.support import missing
 from umplugin.views.pages import PAGES
-from umplugin.web.demo import demo_app
+from umplugin.web import demo
 
 WCAG_AA = ["wcag2a", "wcag2aa", "wcag21a", "wcag21aa", "wcag22aa"]
 LAYOUT_RULES = ["target-size", "scrollable-region-focusable"]
@@ -27,9 +27,14 @@ def browser():
 
 
 @pytest.fixture
-def visit(served, browser):
+def visit(served, browser, monkeypatch):
     """Opens a page as one of the demo's people, with all its folded parts open."""
-    server = make_server("127.0.0.1", 0, demo_app(served.settings(), served.site), threaded=True)
+    # In place of the demo's own student, the one whose name is markup.
+    personas = demo._personas
+    monkeypatch.setattr(
+        demo, "_personas", lambda *site: personas(*site) | {"student": served.viewers["student"]}
+    )
+    server = make_server("127.0.0.1", 0, demo.demo_app(served.settings(), served.site), threaded=True)
     Thread(target=server.serve_forever, args=[0.01]).start()
     tab = browser.new_page()
 

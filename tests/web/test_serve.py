@@ -57,6 +57,7 @@ def test_the_demo_has_a_teacher_a_tutor_and_a_student(served):
     )
     assert 1 < len(tutor.text.splitlines()) < len(teacher.text.splitlines()) == 1 + len(served.students)
     assert student.status_code == 403
+    assert "Your level so far: Low" in client.get(f"/student/courses/{COURSE}/portlet").text
     assert client.get("/teacher/courses/3/portlet").status_code == 403
 
 
