@@ -28,6 +28,11 @@ class Forum:
     time: NDArray[np.int64]
     day: NDArray[np.int64]
 
+    @property
+    def answers_another(self) -> NDArray[np.bool_]:
+        """Whether each post is a reply to somebody else."""
+        return (self.answered >= 0) & (self.answered != self.author)
+
 
 def forum_of(study: Study) -> Forum:
     course, posts = study.course, study.course.posts

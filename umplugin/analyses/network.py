@@ -23,7 +23,7 @@ def analyse(study: Study) -> Results:
     belongs[forum.author[forum.author >= 0]] = True
     people, node = course.people[belongs], np.cumsum(belongs) - 1
     size = len(people)
-    reply = (forum.author >= 0) & (forum.answered >= 0) & (forum.answered != forum.author)
+    reply = (forum.author >= 0) & forum.answers_another
     ties, count = np.unique(
         node[forum.author[reply]] * size + node[forum.answered[reply]], return_counts=True
     )

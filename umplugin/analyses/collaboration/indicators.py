@@ -26,7 +26,7 @@ def credits_of(forum: Forum, student_of: NDArray[np.intp]) -> dict[str, Credits]
         "n_thrd": (forum.author, forum.opens),
         "n_msg": (forum.author, True),
         "n_reply_thrd": (forum.thread_owner, reply & (forum.thread_owner != forum.author)),
-        "n_reply_msg": (forum.answered, reply & (forum.answered != forum.author)),
+        "n_reply_msg": (forum.answered, reply & forum.answers_another),
     }
     credits = {}
     for count, (person, counts) in credited.items():

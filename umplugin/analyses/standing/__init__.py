@@ -4,6 +4,7 @@ from itertools import chain
 
 import pandas as pd
 
+from umplugin.analyses.forum import forum_of
 from umplugin.analyses.standing.deadlines import unsubmitted
 from umplugin.analyses.standing.signs import Record, behind, gone_quiet, isolated, seldom_comes
 from umplugin.analyses.study import Study
@@ -16,9 +17,8 @@ def analyse(study: Study) -> Results:
     _ = study.visits  # Says why, where there is no log or nobody has come.
     record, course = Record(study), study.course
     signs: list[list[Phrase]] = [[] for _ in course.students]
-    for student, sign in chain(
-        seldom_comes(record), behind(record), isolated(record, study.options.ignored_forums)
-    ):
+    in_forums = isolated(record, forum_of(study)) if course.has_posts else ()
+    for student, sign in chain(seldom_comes(record), behind(record), in_forums):
         if record.settled[student]:
             signs[student].append(sign)
     usual = record.usual_gaps()

@@ -7,6 +7,7 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
+from umplugin.analyses.forum import Forum
 from umplugin.analyses.standing.pace import Pace
 from umplugin.analyses.study import Study
 from umplugin.analyses.visits import local_seconds
@@ -122,20 +123,13 @@ def behind(record: Record) -> Signs:
         )
 
 
-def isolated(record: Record, ignored_forums: list[str]) -> Signs:
+def isolated(record: Record, forum: Forum) -> Signs:
     """Silent where most post, or without an exchange with a peer where most have one."""
-    course = record.course
-    posts = course.posts[~course.posts["forum"].isin(ignored_forums)]
-    staff = set(course.people["user"][course.people["role"] == "staff"].tolist())
-    writers = posts["user"].tolist()
-    authors = dict(zip(posts["post"].tolist(), writers, strict=True))
-    pairs = {
-        (user, authors.get(parent)) for user, parent in zip(writers, posts["parent"].tolist(), strict=True)
-    }
-    tied = {
-        user for pair in pairs if pair[1] not in (None, pair[0]) and staff.isdisjoint(pair) for user in pair
-    }
-    posted, in_touch = course.students.isin(set(writers)), course.students.isin(tied)
+    is_staff = (record.course.people["role"] == "staff").to_numpy()
+    exchange = forum.by_peer & forum.answers_another & ~is_staff[forum.answered]
+    students = np.flatnonzero(record.course.is_student)
+    posted = np.isin(students, forum.author)
+    in_touch = np.isin(students, [forum.author[exchange], forum.answered[exchange]])
     most = record.settings.forum_share * record.class_size
     if posted.sum() >= most:
         for student in np.flatnonzero(record.came & ~posted):
