@@ -15,6 +15,10 @@ settings.register_profile(
 settings.load_profile("seeded")
 
 
+def pytest_addoption(parser):
+    parser.addoption("--mysql", action="store_true", help="Use the mysqld on the PATH in place of MariaDB.")
+
+
 @pytest.fixture(scope="session")
 def shared():
     """Real data with expected values, kept outside the project."""

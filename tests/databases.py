@@ -15,7 +15,7 @@ from pathlib import Path
 import pytest
 import sqlalchemy as sa
 
-from tests.servers import MariaDB, MissingProgram, PostgreSQL
+from tests.servers import MariaDB, MissingProgram, MySQL, PostgreSQL
 
 SAMPLE_AS_OF = 1765270852
 SQLITE_TYPES = {"int": "BIGINT", "decimal": "NUMERIC(10, 5)", "double": "FLOAT"}
@@ -69,8 +69,8 @@ def _serve(server):
 
 
 @pytest.fixture(scope="session")
-def mariadb():
-    yield from _serve(MariaDB())
+def mariadb(pytestconfig):
+    yield from _serve(MySQL() if pytestconfig.getoption("mysql") else MariaDB())
 
 
 @pytest.fixture(scope="session")

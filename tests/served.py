@@ -2,7 +2,9 @@
 
 import re
 import shutil
+import sqlite3
 import time
+from contextlib import closing
 from dataclasses import dataclass, replace
 from functools import cache
 from html import unescape
@@ -31,7 +33,9 @@ def bearer(**claims):
 
 
 def text_of(html):
-    return " ".join(unescape(re.sub(r"<style>.*?</style>|<[^>]+>", " ", html, flags=re.S)).split())
+    return " ".join(
+        unescape(re.sub(r"<style>.*?</style>|<script.*?</script>|<[^>]+>", " ", html, flags=re.S)).split()
+    )
 
 
 @dataclass
@@ -86,6 +90,18 @@ class Served:
 
     def headers(self, viewer, **claims):
         return bearer(**self.viewers[viewer] | claims)
+
+    def execute(self, *statements):
+        with closing(sqlite3.connect(self.database)) as moodle, moodle:
+            return [moodle.execute(statement).fetchall() for statement in statements][-1]
+
+    def get(self, viewer, path, **claims):
+        return self.client().get(f"/courses/{COURSE}/{path}", headers=self.headers(viewer, **claims))
+
+    def post(self, viewer, form, fields, **claims):
+        return self.client().post(
+            f"/courses/{COURSE}/{form}", data=fields, headers=self.headers(viewer, **claims)
+        )
 
     def command(self, *arguments):
         result = CliRunner().invoke(cli, [*arguments, "--store", str(self.store)], catch_exceptions=False)

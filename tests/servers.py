@@ -99,11 +99,19 @@ class Server:
 
     def run_script(self, url, script):
         """Feed SQL (bytes) to the server's own client, as an administrator would."""
-        program, *arguments = self.client_command(sa.make_url(url).database)
+        self._run(self.client_command(sa.make_url(url).database), script)
+
+    def dump(self, url):
+        """What the site's nightly backup would write."""
+        return self._run(self.dump_command(sa.make_url(url).database))
+
+    def _run(self, command, script=None):
+        program, *arguments = command
         done = subprocess.run(
             [find_program(program, self.package), *arguments], input=script, capture_output=True
         )
         assert done.returncode == 0, done.stderr.decode()
+        return done.stdout
 
 
 class MariaDB(Server):
@@ -135,8 +143,29 @@ class MariaDB(Server):
     def client_command(self, database):
         return ["mariadb", "--no-defaults", f"--socket={self.folder}/socket", "-uroot", database]
 
+    def dump_command(self, _):
+        return ["mariadb-dump", *self.client_command("--all-databases")[1:], "--routines"]
+
     def url(self, database=""):
         return f"mysql+pymysql://root@127.0.0.1:{self.port}/{database}"
+
+
+class MySQL(MariaDB):
+    """Stands in for MariaDB under `pytest --mysql`."""
+
+    package = "mysql-server"
+
+    def install_command(self):
+        return ["mysqld", "--no-defaults", "--initialize-insecure", f"--datadir={self.folder}/data"]
+
+    def serve_command(self):
+        return ["mysqld", *super().serve_command()[1:], "--mysqlx=0"]
+
+    def client_command(self, database):
+        return ["mysql", *super().client_command(database)[1:]]
+
+    def dump_command(self, database):
+        return ["mysqldump", *super().dump_command(database)[1:]]
 
 
 class PostgreSQL(Server):
@@ -165,6 +194,9 @@ class PostgreSQL(Server):
     def client_command(self, database):
         address = self.url(database).replace("+psycopg", "")
         return ["psql", "--no-psqlrc", "--set=ON_ERROR_STOP=1", address]
+
+    def dump_command(self, database):
+        return ["pg_dump", self.client_command(database)[-1]]
 
     def url(self, database="postgres"):
         return f"postgresql+psycopg://postgres:{self.password}@127.0.0.1:{self.port}/{database}"

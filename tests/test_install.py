@@ -30,3 +30,14 @@ def test_the_wheel_has_every_module_query_template_and_block_file(tmp_path):
         for file in (source / folder).rglob("*.*")
     }
     assert expected - set(zipfile.ZipFile(wheel).namelist()) == set()
+
+
+def test_the_kernels_load_where_nothing_can_be_cached():
+    """As root, no folder is read-only, so numba is made to find none."""
+    program = (
+        "import numba.core.caching as caching; caching.CacheImpl._locator_classes = []\n"
+        "import numpy as np; from umplugin.mining.sessions import number_sessions\n"
+        "print(number_sessions(np.zeros(3, np.int32), np.array([0, 10, 5000]), 1800.0))"
+    )
+    done = subprocess.run([sys.executable, "-c", program], capture_output=True, text=True, check=False)
+    assert done.stdout == "[0 0 1]\n", done.stderr

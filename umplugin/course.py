@@ -19,7 +19,8 @@ from umplugin.phrases import Phrase
 COLUMNS: dict[str, dict[str, Any]] = {
     # role: student, staff, or other (former students and deleted users, who still count as peers).
     # suspended is the account's state; enrolled is when the enrolment began.
-    "people": {"user": "", "name": "", "role": "student", "suspended": False, "enrolled": 0},
+    # full_name is what privileged viewers get in place of name, where that differs.
+    "people": {"user": "", "name": "", "full_name": "", "role": "student", "suspended": False, "enrolled": 0},
     "groups": {"group": "", "name": ""},
     "members": {"group": "", "user": ""},
     # One row for each group of each grouping.
@@ -133,7 +134,7 @@ def build_course(
     no people are given, else `other`. An item met only in events is named by its id, and is closed if
     items are given. The events' user, action and item may be categoricals of strings, which is fastest.
     """
-    frames = {frame: _complete(frame, parts.pop(frame, None)) for frame in COLUMNS}
+    frames = {frame: completed(frame, parts.pop(frame, None)) for frame in COLUMNS}
     events, posts = frames["events"], frames["posts"]
     if as_of is None:
         as_of = int(max(events["time"].to_numpy().max(initial=0), posts["time"].to_numpy().max(initial=0)))
@@ -165,7 +166,7 @@ def build_course(
     return Course(id, name or id, timezone, as_of, **frames, **parts).until(as_of)
 
 
-def _complete(name: str, frame: pd.DataFrame | None) -> pd.DataFrame:
+def completed(name: str, frame: pd.DataFrame | None) -> pd.DataFrame:
     if frame is None:
         return _empty(name).copy(deep=False)
     columns = {}
@@ -185,7 +186,7 @@ def _complete(name: str, frame: pd.DataFrame | None) -> pd.DataFrame:
 
 @cache
 def _empty(name: str) -> pd.DataFrame:
-    return _complete(name, pd.DataFrame())
+    return completed(name, pd.DataFrame())
 
 
 def _used(values: pd.Categorical) -> list[str]:
@@ -197,6 +198,6 @@ def _extended(name: str, frame: pd.DataFrame, met: set[str], **defaults: str) ->
     """The frame with a row for each id that was met but not listed, and a name on every row."""
     key = next(iter(COLUMNS[name]))
     if missing := sorted(met - {"", *frame[key].tolist()}, key=natural):
-        added = _complete(name, pd.DataFrame({key: missing, **defaults}))
+        added = completed(name, pd.DataFrame({key: missing, **defaults}))
         frame = pd.concat([frame, added], ignore_index=True)
     return frame.assign(name=frame["name"].where(frame["name"] != "", frame[key]))

@@ -23,8 +23,15 @@ class CourseOptions:
     team_levels: bool = False
     # Each team's portlet, one of ARMS; the first by default.
     arms: dict[str, str] = field(default_factory=dict)
-    # When the arms last changed.
+    # Since when each team has had its arm; `arms_since` for a team that is not listed.
+    arm_changes: dict[str, int] = field(default_factory=dict)
     arms_since: int = 0
+
+    def arm_of(self, team: str) -> str:
+        return self.arms.get(team, ARMS[0])
+
+    def arm_since(self, team: str) -> int:
+        return self.arm_changes.get(team, self.arms_since)
 
 
 def options_from(entries: Iterable[Entry]) -> CourseOptions:

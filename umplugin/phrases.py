@@ -13,6 +13,8 @@ class Phrase(TypedDict):
     text: str
     plural: NotRequired[str]
     values: dict[str, Any]
+    # The same without any figure of the class.
+    narrow: NotRequired["Phrase"]
 
 
 def N_(text: str) -> str:

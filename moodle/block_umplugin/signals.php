@@ -38,7 +38,7 @@ require_login($course, false, $module, false, true);
 $claims = viewer::claims($course);
 if (
     !in_array($module->modname, ['page', 'book']) || ($claims['role'] ?? null) !== 'student'
-    || $claims['logged_in_as'] || is_role_switched($course->id)
+    || $claims['logged_in_as'] || is_role_switched($course->id) || viewer::is_frozen($module->context)
 ) {
     block_umplugin_answer(403);
 }

@@ -28,6 +28,10 @@ if (!preg_match('~^(\w[\w.-]*(/\w[\w.-]*)*)?$~D', $path) || basename($path) === 
 
 // The query and the form go on as they came: PHP's own parsing would rename fields and drop repeated ones.
 $target = "/courses/$course->id/$path?" . ($_SERVER['QUERY_STRING'] ?? '');
+if (strpos($path, 'export/') === 0) {
+    // The user's other pages would otherwise wait for the session's lock until a large download is done.
+    \core\session\manager::write_close();
+}
 if ($_SERVER['REQUEST_METHOD'] === 'POST') {
     require_sesskey();
     $response = service::request('POST', $target, $claims, file_get_contents('php://input'));
@@ -36,8 +40,7 @@ if ($_SERVER['REQUEST_METHOD'] === 'POST') {
 }
 
 if (!$response->failed() && $response->status === 303) {
-    $message = s(rawurldecode($response->header('Umplugin-Message')));
-    redirect(new moodle_url($response->header('Location')), $message, null, \core\output\notification::NOTIFY_SUCCESS);
+    redirect(new moodle_url($response->header('Location')));
 }
 if (!$response->failed() && $response->header('Content-Disposition')) {
     header('Content-Type: ' . $response->header('Content-Type'));

@@ -1,1 +1,1 @@
-SELECT id AS userid, firstname, lastname FROM {user} WHERE id IN (:users) AND deleted = 0 ORDER BY id
+SELECT u.id AS userid, <name_parts> FROM {user} u WHERE u.id IN (:users) AND u.deleted = 0 ORDER BY u.id

@@ -1,5 +1,5 @@
 -- A course that has ended keeps the students whom it had on its last day.
-SELECT e.courseid AS course, ue.userid, u.firstname, u.lastname, u.suspended,
+SELECT e.courseid AS course, ue.userid, <name_parts>, u.suspended,
        CASE WHEN ue.timestart > 0 THEN ue.timestart ELSE ue.timecreated END AS began,
        CASE WHEN ue.status <> 0 OR e.status <> 0 THEN 0
             WHEN c.enddate > 0 AND c.enddate < :as_of THEN

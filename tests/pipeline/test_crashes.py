@@ -12,8 +12,7 @@ import pytest
 from tests.pipeline.support import COURSES, Campus, small_site
 from tests.servers import MariaDB
 from umplugin.demo import load
-from umplugin.errors import InputError
-from umplugin.pipeline.ledger import Stopped
+from umplugin.errors import InputError, Stopped
 from umplugin.sources.database.connection import Database
 
 KILLS = int(os.environ.get("KILLS", 10))

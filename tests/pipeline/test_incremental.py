@@ -1,5 +1,3 @@
-import sys
-
 import pytest
 from hypothesis import Phase, given, settings
 from hypothesis import strategies as st
@@ -7,11 +5,12 @@ from hypothesis import strategies as st
 from tests.pipeline.support import COURSES, LOG, NOW, Campus
 from umplugin.days import DAY
 from umplugin.entries import Entry
+from umplugin.erasures import Erasure
 from umplugin.pipeline.stored import stored_study
 from umplugin.privacy.erase import erase
-from umplugin.privacy.erasures import Erasure, record
 from umplugin.settings import Settings
 from umplugin.sources.sites import open_site
+from umplugin.store.records import record_erasures
 from umplugin.store.results import ResultStore
 
 
@@ -19,7 +18,8 @@ def test_only_what_changed_is_analysed_again(campus):
     assert sorted(campus.run().analysed) == COURSES
     assert sorted(campus.run().unchanged) == COURSES
     campus.visit(3, 15)
-    campus.note("4")
+    campus.note("2")
+    campus.store.typed.put(Entry("4", "label", "27", "", 1))
     assert sorted(campus.run().analysed) == ["3", "4"]
     assert not campus.run({"run.minutes": 9, "moodle.piece_rows": 50}).analysed
     assert len(campus.run({"sessions.gap_minutes": 10}).analysed) == 3
@@ -83,7 +83,7 @@ def test_an_erasure_redoes_only_the_courses_of_that_person(campus):
 
 def test_an_erasure_that_was_cut_short_is_finished(campus):
     campus.run()
-    record(campus.store.typed, Erasure("5", "", sys.maxsize))
+    record_erasures(campus.store.typed, [Erasure("5", "", 2**40)])
     campus.run(course="3")
     assert "5" not in people(campus, "2")
 

@@ -34,15 +34,33 @@ def test_a_deleted_user_leaves_the_logs_of_other_courses_unwritten(campus):
     assert other.stat().st_mtime_ns == before
 
 
-def test_a_deleted_course_goes_with_all_that_was_typed_in_it(campus):
+def test_a_deleted_course_goes_and_what_was_typed_in_it_follows(campus):
     campus.run()
     for course in ("2", "3"):
         campus.note(course)
     campus.execute("DELETE FROM mdl_course WHERE id = 3")
-    campus.run()
+    assert "for 30 days" in "".join(campus.run().problems())
+    assert not list(campus.run().problems())
+    assert len(campus.notes()) == 2
+    assert "now been deleted" in "".join(campus.run({"run.keep_missing_days": 0}).problems())
     assert list(campus.tables()) == list(campus.store.results.progress()) == ["2", "4"]
     assert campus.notes() == [("2", "", "typed")]
     assert not (campus.folder / "events" / "3.parquet").exists()
+
+
+def test_a_course_that_was_missing_for_a_run_returns_whole(campus, command):
+    campus.run()
+    campus.note("3", "15")
+    campus.execute("UPDATE mdl_course SET category = 0 WHERE id = 3")
+    code, _, errors = command(
+        "run", campus.url, "--store", campus.folder, "--only", "sessions", "--workers", 1
+    )
+    assert code == 0 and "no longer has course 3" in errors
+    assert "missing" in command("status", "--store", campus.folder)[1]
+    campus.execute("UPDATE mdl_course SET category = 1 WHERE id = 3")
+    campus.run({"run.keep_missing_days": 0})
+    assert campus.notes() == [("3", "15", "typed")]
+    assert "missing" not in command("status", "--store", campus.folder)[1]
 
 
 def test_the_log_of_a_deleted_course_goes_though_no_run_reached_it(campus, monkeypatch):
@@ -75,7 +93,7 @@ def test_a_mass_purge_stops_and_asks(campus, change, warning):
         campus.run()
     assert campus.tables() == before
     assert campus.notes()
-    campus.run(confirm=lambda _: True)
+    campus.run({"run.keep_missing_days": 0}, confirm=lambda _: True)
     assert not campus.notes()
 
 

@@ -1,4 +1,6 @@
 import os
+import pickle
+import re
 import signal
 import subprocess
 import sys
@@ -9,11 +11,13 @@ import pytest
 from filelock import FileLock
 
 from tests.pipeline.support import COURSES, QUICK
+from umplugin.entries import Entry
+from umplugin.errors import Stopped
 from umplugin.pipeline.course import Done, Job, attempt
-from umplugin.pipeline.ledger import Stopped
 from umplugin.pipeline.workers import Workers
 from umplugin.settings.load import settings_from
 from umplugin.sources.moodle import MoodleSite
+from umplugin.store.typed import TypedStore
 
 EVERY_ANALYSIS = {"run.analyses": []}
 
@@ -103,3 +107,47 @@ def test_runs_do_not_overlap(campus):
     with FileLock(campus.store.folder / "run.lock"), pytest.raises(Stopped, match="Another run"):
         campus.run()
     assert not campus.tables()
+
+
+def test_a_worker_gets_neither_the_secret_nor_what_no_analysis_reads(campus, monkeypatch):
+    sent, submit = [], Workers.submit
+
+    def spy(workers, job):
+        sent.append(pickle.dumps((workers.site, job)))
+        return submit(workers, job)
+
+    monkeypatch.setattr(Workers, "submit", spy)
+    campus.store.typed.put(Entry("2", "context", "4", "answers", {"about": "private words"}, "4", "nobody"))
+    campus.run({"secret": "the signing secret"})
+    assert len(sent) == 3
+    assert not re.search(b"private words|the signing secret|umplugin-invented-site", b"".join(sent))
+
+
+def test_the_record_of_erasures_is_not_read_again_for_each_course(campus, monkeypatch):
+    for user in range(1000, 1200):
+        campus.store.typed.put(Entry("", "erasure", "", f'["{user}", ""]', 1, readers="nobody"))
+    read, entries = [], TypedStore.entries
+
+    def counting(*arguments, **where):
+        read.append(where.get("kind"))
+        return entries(*arguments, **where)
+
+    monkeypatch.setattr(TypedStore, "entries", counting)
+    campus.run(course="2")
+    counts = []
+    for gap, course in ((20, "2"), (25, None)):
+        read.clear()
+        campus.run({"sessions.gap_minutes": gap}, course=course)
+        counts.append(read.count("erasure"))
+    assert counts[0] == counts[1]
+
+
+def test_a_fault_is_logged_with_its_traceback_and_without_its_data(campus, monkeypatch, caplog):
+    def faulty(study):
+        raise KeyError(study.course.people["name"].iloc[0])
+
+    campus.execute("UPDATE mdl_user SET lastname = 'Nameless'")
+    monkeypatch.setattr("umplugin.analyses.sessions.analyse", faulty)
+    said = "".join(campus.run().problems())
+    assert "in faulty" in caplog.text and "KeyError" in said
+    assert "Nameless" not in caplog.text + said

@@ -3,8 +3,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from umplugin.course import build_course
+from umplugin.erasures import Erasures, pseudonym
 from umplugin.phrases import phrase
-from umplugin.privacy.erasures import Erasure, pseudonym
 from umplugin.privacy.redact import redact
 
 USERS = ["7", "8", "Ada Alder"]
@@ -34,7 +34,7 @@ def test_exactly_what_came_later_is_kept(events, posts, grades, erasures):
         return not any(who in ("", user) and where != "3" and time <= until for who, where, until in erasures)
 
     present = {user for user in USERS if kept(user, 0)} | {act[0] for act in events + posts if kept(*act)}
-    redacted = redact(course, [Erasure(pseudonym(who), where, until) for who, where, until in erasures])
+    redacted = redact(course, Erasures((pseudonym(who), where, until) for who, where, until in erasures))
     assert set(redacted.people["user"]) == present
     assert pairs(redacted.events) == sorted(act for act in events if kept(*act))
     assert pairs(redacted.posts) == sorted(act for act in posts if kept(*act))
@@ -51,7 +51,7 @@ def test_someone_who_returns_keeps_their_group_but_nothing_undated():
         events=frame([("7", 10), ("8", 10), ("7", 30)]),
         notes=(phrase("%(who)s is staff.", who=["Bruno Birch"]), phrase("The log is off.")),
     )
-    redacted = redact(course, [Erasure("7", "", 20), Erasure("8", "", 20)])
+    redacted = redact(course, Erasures([("7", "", 20), ("8", "", 20)]))
     assert redacted.people[["name", "enrolled"]].values.tolist() == [["Ada Alder", 20]]
     assert redacted.members["user"].tolist() == ["7"]
     assert redacted.grades.empty and redacted.mentions.empty

@@ -134,7 +134,7 @@ def test_labels_given_the_wrong_way_round_offer_no_metric(site):
     assert 'name="indicators"' not in html
 
 
-def test_labels_are_saved_whole_or_not_at_all_and_an_old_page_undoes_nothing(site):
+def test_labels_are_saved_whole_or_not_at_all(site):
     tutor, (first, second, *_), (stranger, *_) = site.tutor()
     with pytest.raises(Rejected):
         site.post("labels", **{f"label_{first}": "3", f"label_{second}": "10"})
@@ -142,12 +142,12 @@ def test_labels_are_saved_whole_or_not_at_all_and_an_old_page_undoes_nothing(sit
         site.post("labels", tutor, **{f"label_{first}": "3", f"label_{stranger}": "4"})
     assert site.saved("label") == {}
     site.post("labels", tutor, **{f"label_{first}": "3"})
-    site.post("labels", **{f"label_{first}": "", f"was_{first}": "", f"label_{stranger}": "9"})
+    site.post("labels", **{f"label_{stranger}": "9"})
     assert site.saved("label") == {first: 3, stranger: 9}
     assert f'"label_{stranger}"' not in site.panel("calibration", tutor)
     with site.view(Viewer(first, "student")) as view:
         assert view.entries("label") == []
-    site.post("labels", **{f"label_{first}": "", f"was_{first}": "3"})
+    site.post("labels", **{f"label_{first}": ""})
     assert site.saved("label") == {stranger: 9}
 
 

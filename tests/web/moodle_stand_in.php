@@ -13,14 +13,26 @@ namespace {
     const SITEID = 1, SEPARATEGROUPS = 1, CONTEXT_COURSE = 50;
     $situation = json_decode(stream_get_contents(STDIN));
     $USER = (object) ['id' => $situation->user, 'loginascontext' => $situation->loginascontext ?? null];
-    $CFG = (object) ['wwwroot' => 'https://moodle.example.org', 'messaging' => 1];
+    $CFG = (object) ['wwwroot' => 'https://moodle.example.org', 'messaging' => 1, 'contextlocking' => 1];
 
-    class context_course { public static function instance($id) { return 'course'; } }
+    class context { public $locked = false; }
+    class context_course extends context {
+        public static function instance($id) {
+            $context = new self();
+            $context->locked = $GLOBALS['situation']->frozen ?? false;
+            return $context;
+        }
+    }
+    class core_plugin_manager {
+        public static function instance() { return new self(); }
+        public function get_enabled_plugins($type) { return $GLOBALS['situation']->blocks ?? ['umplugin' => 'umplugin']; }
+    }
     class context_system { public static function instance() { return 'system'; } }
     class core_date { public static function get_user_timezone() { return 'Europe/Madrid'; } }
     class cm_info {
-        public $effectivegroupmode = 0, $uservisible = true, $listed = true, $context = 'module';
+        public $effectivegroupmode = 0, $uservisible = true, $listed = true, $stealth = false, $context = 'module';
         public function is_visible_on_course_page() { return $this->listed; }
+        public function is_stealth() { return $this->stealth; }
     }
     class course_modinfo {
         public function get_cms() {
@@ -35,6 +47,7 @@ namespace {
         }
     }
 
+    function is_siteadmin() { return false; }
     function isloggedin() { return true; }
     function isguestuser() { return $GLOBALS['USER']->id == 1; }
     function can_access_course() { return $GLOBALS['situation']->enrolled ?? true; }

@@ -1,6 +1,7 @@
 """The Moodle block: its syntax, its zip, and its token against the service."""
 
 import json
+import random
 import re
 import shutil
 import subprocess
@@ -14,6 +15,7 @@ import pytest
 from tests.served import COURSE, SECRET
 from tests.support import missing
 from umplugin.web.block import write_zip
+from umplugin.web.tokens import read_claims
 
 BLOCK = Path(__file__).parents[2] / "moodle" / "block_umplugin"
 STAND_IN = Path(__file__).with_name("moodle_stand_in.php")
@@ -121,9 +123,31 @@ def test_some_get_no_token(situation):
 
 def test_the_token_tells_what_the_viewer_can_open_and_see():
     claims = block_claims(
-        capabilities=[CLASS, "moodle/grade:viewall"],
-        modules={7: {}, 8: {"uservisible": False}, 9: {"listed": False}},
+        capabilities=[OWN, "moodle/grade:viewall"],
+        modules={7: {}, 8: {"uservisible": False}, 9: {"listed": False}, 10: {"stealth": True}},
         loginascontext={"contextlevel": 50, "instanceid": 2},
     )
-    assert claims["openable"] == ["7"]
+    assert (claims["openable"], claims["unlisted"]) == (["7"], ["9", "10"])
     assert (claims["grades"], claims["configure"], claims["logged_in_as"]) == (False, False, True)
+
+
+def test_a_disabled_block_vouches_for_nobody():
+    assert block_token(blocks=["html"]) == ""
+
+
+def test_the_token_tells_of_a_frozen_course_and_of_the_right_to_full_names():
+    assert [block_claims()[name] for name in ("frozen", "full_names")] == [False, False]
+    claims = block_claims(frozen=True, capabilities=[CLASS, "moodle/site:viewfullnames"])
+    assert [claims[name] for name in ("frozen", "full_names")] == [True, True]
+
+
+@pytest.mark.parametrize(("count", "fits"), [(600, True), (1000, True), (6000, False)])
+def test_the_token_of_a_large_course_fits_a_proxys_header(count, fits):
+    ids = random.Random(0).sample(range(1_000_000, 9_000_000), count)
+    signed = block_token(
+        capabilities=[OWN], modules={id: {} for id in ids}, groupmode=SEPARATE, groups=ids[:300]
+    )
+    assert len(f"Authorization: Bearer {signed}\r\n") < 8190
+    claims = read_claims(f"Bearer {signed}", SECRET)
+    assert claims.openable == (set(map(str, ids)) if fits else None)
+    assert claims.groups == set(map(str, ids[:300]))

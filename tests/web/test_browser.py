@@ -10,6 +10,7 @@ from werkzeug.serving import make_server
 
 from tests.served import COURSE, MARKUP_NAME
 from tests.support import missing
+from umplugin.store import Store
 from umplugin.views.pages import PAGES
 from umplugin.web import demo
 
@@ -34,7 +35,9 @@ def visit(served, browser, monkeypatch):
     monkeypatch.setattr(
         demo, "_personas", lambda *site: personas(*site) | {"student": served.viewers["student"]}
     )
-    server = make_server("127.0.0.1", 0, demo.demo_app(served.settings(), served.site), threaded=True)
+    server = make_server(
+        "127.0.0.1", 0, demo.demo_app(served.settings(**{"pages.rows": 30}), served.site), threaded=True
+    )
     Thread(target=server.serve_forever, args=[0.01]).start()
     tab = browser.new_page()
 
@@ -86,3 +89,44 @@ def test_what_a_student_types_reaches_the_teacher_as_text(served, visit):
     assert MARKUP_NAME in tab.inner_text("h1")
     assert tab.inner_text("main").count(MARKUP) == 2
     assert faults(tab) == []
+
+
+def test_a_double_click_marks_one_student(served, visit):
+    tab = visit("teacher", "overview")
+    # The page's clock is held, so that a slow machine still makes a double click.
+    tab.add_init_script(
+        "addEventListener('DOMContentLoaded', () => (window.held = "
+        "document.getAnimations()).forEach(a => a.pause()))"
+    )
+    button = tab.get_by_role("button", name="Mark as contacted").first
+    button.scroll_into_view_if_needed()
+    box = button.bounding_box()
+    with tab.expect_navigation():
+        tab.mouse.click(box["x"] + 9, box["y"] + 9)
+    # Wherever the page has scrolled to, the second click comes down on the next student's button.
+    box = tab.get_by_role("button", name="Mark as contacted").first.bounding_box()
+    tab.evaluate("window.held?.forEach(each => each.currentTime = 250)")
+    tab.mouse.click(box["x"] + 9, box["y"] + 9)
+    tab.wait_for_timeout(500)
+    assert len(Store(served.store).typed.entries(kind="contacted")) == 1
+
+
+def test_what_is_not_saved_yet_outlasts_another_form(served, visit):
+    tab = visit("student", "")
+    rating = tab.locator("select[name^='rating:']").first
+    rating.select_option("4")
+    tab.fill("[name=about]", "half a thought")
+    with tab.expect_navigation():
+        tab.locator("form:has([name=comment]) button").first.click()
+    assert (rating.input_value(), tab.input_value("[name=about]")) == ("4", "half a thought")
+    assert tab.inner_text("main").count("not saved yet") == 2
+    assert not Store(served.store).typed.entries(kind="context")
+
+
+def test_paging_saves_the_labels(served, visit):
+    tab = visit("teacher", "collaboration")
+    tab.locator("select[name^=label_]").first.select_option("2")
+    with tab.expect_navigation():
+        tab.locator("#um-calibration").get_by_role("button", name="Next").click()
+    assert "Page 2 of" in tab.inner_text("#um-calibration")
+    assert [entry.value for entry in Store(served.store).typed.entries(kind="label")] == [2]

@@ -134,3 +134,17 @@ def test_the_owl_download_has_the_three_parts_and_keeps_markup_as_text(served):
     assert {"Context", "Process", "Assessment"} <= set(parents.values())
     texts = set(map(str, graph.objects()))
     assert ANSWER in texts and any(MARKUP_NAME in text for text in texts)
+
+
+def test_a_tutor_gets_no_figure_of_the_rest_of_the_class(served):
+    def table(viewer, name):
+        return served.get(viewer, f"export/{name}?format=json").json
+
+    order = [row["user"] for row in table("teacher", "attention") if row["user"] in served.tutored]
+    assert [(row["rank"], row["user"]) for row in table("tutor", "attention")] == list(enumerate(order, 1))
+    assert {row["metric_1"] for row in table("tutor", "collaboration")} == {None}
+    assert "Typical</th>" in served.get("teacher", f"students/{served.student}").text
+    assert "Typical</th>" not in served.get("tutor", f"students/{served.student}").text
+    every_group = served.site.tables["groups"]["id"].tolist()
+    assert "is typical" in served.get("teacher", "export/attention").text
+    assert "is typical" not in served.get("tutor", "export/attention", groups=every_group).text

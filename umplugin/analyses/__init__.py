@@ -4,8 +4,13 @@ from collections.abc import Collection
 from importlib import import_module
 from typing import TYPE_CHECKING
 
+from umplugin import options, prompts
 from umplugin.phrases import Unavailable
 from umplugin.tables import Results, catalogue
+from umplugin.tables.calibration import ADOPTED, LABEL
+from umplugin.tables.habits import CHOSEN_MODEL, GAIN_TESTS
+from umplugin.tables.recommendations import RATING, SIGNALS
+from umplugin.tables.routes import PATH_ENTRY
 
 if TYPE_CHECKING:
     from umplugin.analyses.study import Clock, Study
@@ -27,6 +32,11 @@ ANALYSES = (
 )
 # These take a Clock, and are the only ones whose results depend on the as-of time.
 CLOCKED = ("attention",)
+# The kinds of typed entry that any of them reads.
+ENTRY_KINDS = (
+    *(options.KIND, prompts.KIND, LABEL, ADOPTED, PATH_ENTRY),
+    *(RATING, SIGNALS, GAIN_TESTS, CHOSEN_MODEL),
+)
 
 
 def analyse_course(study: "Study", only: Collection[str] = ANALYSES) -> Results:

@@ -4,7 +4,17 @@ import pandas as pd
 
 from umplugin.analyses.study import Study
 from umplugin.tables import Results
-from umplugin.tables.roster import CHOICES, GROUPS, ITEMS, MEMBERS, NOTES, PEOPLE
+from umplugin.tables.roster import (
+    BARRED_ITEMS,
+    CHOICES,
+    CLOSED_ITEMS,
+    FULL_NAMES,
+    GROUPS,
+    ITEMS,
+    MEMBERS,
+    NOTES,
+    PEOPLE,
+)
 
 
 def analyse(study: Study) -> Results:
@@ -34,6 +44,11 @@ def analyse(study: Study) -> Results:
         ITEMS: course.items[list(ITEMS.columns)].assign(
             section=[sections.get(section, "") for section in course.items["section"].tolist()]
         ),
+        FULL_NAMES: course.people[course.people["full_name"] != ""][["user", "full_name"]].set_axis(
+            FULL_NAMES.columns, axis=1
+        ),
+        CLOSED_ITEMS: course.items[course.items["open_to"] == "none"][["item"]],
+        BARRED_ITEMS: _barred(study),
         CHOICES: _choices(study),
         NOTES: pd.DataFrame({"note": list(course.notes)}),
     }
@@ -46,6 +61,18 @@ def _teams(study: Study) -> set[str]:
         if groups := {group for candidate, group in pairs if candidate == grouping}:
             return groups
     return set(course.groups["group"].tolist())
+
+
+def _barred(study: Study) -> pd.DataFrame:
+    course = study.course
+    restricted = course.items["item"][course.items["open_to"] == "some"].tolist()
+    admitted = set(_pairs(course.access, "item", "user"))
+    rows = [
+        (user, items)
+        for user in course.students.tolist()
+        if (items := [item for item in restricted if (item, user) not in admitted])
+    ]
+    return pd.DataFrame(rows, columns=BARRED_ITEMS.columns)
 
 
 def _choices(study: Study) -> pd.DataFrame:

@@ -3,7 +3,6 @@
 import atexit
 import gc
 import os
-import sqlite3
 import sys
 
 import click
@@ -31,10 +30,6 @@ def main() -> None:
     except InputError as error:
         click.echo(f"Error: {error}", err=True)
         sys.exit(2)
-    except sqlite3.DatabaseError as error:
-        cure = "Check its disk; results.sqlite can be deleted, and the next run rebuilds it."
-        click.echo(f"Error: Cannot use the store: {error}. {cure}", err=True)
-        sys.exit(1)
     except OSError as error:
         click.echo(f"Error: {error.strerror or error}: {error.filename or 'check the disk'}.", err=True)
         sys.exit(2 if error.filename else 1)

@@ -24,14 +24,10 @@ def command(settings: "Settings", out: Path, serve: bool) -> None:
     Its store is DIR/store unless --store is given. A store named in the settings is never used.
     """
     from umplugin.pipeline.demo import build_demo, demo_settings
-    from umplugin.pipeline.ledger import Stopped
 
     settings = demo_settings(settings, Path(click.get_current_context().params["store"] or out / "store"))
     click.echo("Analysing an invented course. The first time, compiling takes up to a minute.")
-    try:
-        site, page = build_demo(settings, out)
-    except Stopped as stop:
-        raise click.ClickException(str(stop)) from None
+    site, page = build_demo(settings, out)
     click.echo(f"For its tables, try: umplugin export students --store {settings.store}")
     if serve:
         from umplugin.web.demo import serve_demo

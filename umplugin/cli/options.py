@@ -7,7 +7,8 @@ from typing import Any
 
 import click
 
-from umplugin.errors import InputError
+from umplugin.errors import InputError, Stopped
+from umplugin.faults import log_fault, summary_of, trace_of
 
 course_option = click.option("--course", metavar="ID", help="The course's id.")
 
@@ -30,11 +31,26 @@ def with_settings(**aliases: str) -> Callable[[Callable[..., None]], Callable[..
             for option, key in {"store": "store", **aliases}.items():
                 if (value := options.pop(option)) is not None:
                     overrides[key] = value
-            function(settings=load_settings(config, overrides), **options)
+            settings = load_settings(config, overrides)
+            try:
+                function(settings=settings, **options)
+            except (InputError, OSError, click.ClickException, click.Abort):
+                raise
+            except Exception as error:
+                raise click.ClickException(_cause(error, settings.store)) from None
 
         return command
 
     return decorate
+
+
+def _cause(error: Exception, store: Path) -> str:
+    from umplugin.store.health import explain
+
+    if cause := str(error) if isinstance(error, Stopped) else explain(error, store):
+        return cause
+    log_fault("the command", trace_of(error))
+    return summary_of(error)
 
 
 def _assignment(text: str) -> tuple[str, str]:

@@ -44,11 +44,11 @@ def erase(settings: "Settings", user: str, course: str | None) -> None:
     from umplugin.store import Store
 
     store, user = Store(settings.store), _user(user)
-    courses = _courses(store, user, course)
-    erasing.erase(store, user, course or erasing.ALL)
+    courses = []
+    with erasing.discarding_damaged_results(store):
+        courses = _courses(store, user, course)
     # Unlike a request from Moodle, a command can wait for a large store to be rewritten.
-    for database in (store.typed, store.results):
-        database.flush(however_large=True)
+    erasing.erase(store, user, course or erasing.ALL, however_large=True)
     if courses:
         click.echo(f"Erased {user} from course {', '.join(courses)}. Render any static pages again.")
     else:

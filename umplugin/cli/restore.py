@@ -12,20 +12,22 @@ if TYPE_CHECKING:
 
 
 @click.command("restore")
-@click.argument("file", type=Path)
+@click.argument("file", type=Path, required=False)
+@click.option(
+    "--without-backup", is_flag=True, help="Go on after typed.sqlite was lost, with only the erasures."
+)
 @with_settings()
-def command(settings: "Settings", file: Path) -> None:
-    """Bring back what people typed from a backup. Newer entries stay, and so do erasures."""
-    from umplugin.privacy.erase import enforce, enforce_on_typed
-    from umplugin.privacy.erasures import recorded
-    from umplugin.store import Store
-    from umplugin.store.backup import reading_backup, restore
+def command(settings: "Settings", file: Path | None, without_backup: bool) -> None:
+    """Bring back what people typed from a backup. Newer entries stay, and so does what was taken back."""
+    from umplugin.privacy.restore import reopen, restore
+    from umplugin.store.backup import reading_backup
 
-    with reading_backup(file) as copy:
-        store = Store(settings.store, create=True)
-        known = recorded(store.typed)
-        # On the copy, so that what was erased since the backup never enters the store.
-        enforce_on_typed(copy, known)
-        restored = restore(store.typed, copy.typed.entries())
-    enforce(store, set(recorded(store.typed)).difference(known))
+    if without_backup == bool(file):
+        raise click.UsageError("Give either a FILE or --without-backup.")
+    if file:
+        with reading_backup(file) as backup:
+            restored = restore(settings.store, backup)
+    else:
+        reopen(settings.store)
+        restored = 0
     click.echo(f"Entries restored: {restored:,}. The next run brings the results up to date.")

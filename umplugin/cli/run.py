@@ -58,7 +58,6 @@ def command(
     verbose: bool | None,
 ) -> None:
     """Analyse a Moodle database (a URL or config.php), or the files of one course."""
-    from umplugin.pipeline.ledger import Stopped
     from umplugin.pipeline.request import Request
     from umplugin.pipeline.run import run
     from umplugin.sources.database.address import is_database
@@ -71,10 +70,11 @@ def command(
     request = Request(settings, course, _time(as_of), replace, confirm)
     if sys.stderr.isatty() and verbose is not False:
         request = _with_progress(request)
-    try:
-        report = run(sources, request)
-    except Stopped as stop:
-        raise click.ClickException(str(stop)) from None
+    if out:
+        from umplugin.views.report_folder import check_folder
+
+        check_folder(out, settings.store)
+    report = run(sources, request)
     if verbose is None:
         verbose = bool(sys.stdout.isatty() or course or as_of or not is_database(sources[0]))
     if verbose:

@@ -25,8 +25,11 @@ UNHEALTHY = ("failed", "stale", "waiting")
 def command(settings: "Settings", course: str | None, as_json: bool) -> None:
     """Show each course's freshness and last error. Exits with 1 if any has failed, is stale or waits."""
     from umplugin.store import Store
+    from umplugin.store.health import damage_in
     from umplugin.store.progress import LAST_RUN
 
+    if Store.exists(settings.store) and (damage := damage_in(settings.store)):
+        raise click.ClickException(damage)
     store = Store(settings.store)
     courses = _courses(store, settings.pages.stale_hours)
     last = store.results.fact(LAST_RUN)
@@ -49,13 +52,16 @@ def command(settings: "Settings", course: str | None, as_json: bool) -> None:
 
 def _courses(store: "Store", stale_hours: float) -> dict[str, dict[str, Any]]:
     from umplugin.store.progress import CHOSEN_COURSES
+    from umplugin.store.records import MISSING, noted
 
     results, rows = store.results, {}
     # None where the courses come from files, which no run is expected to renew.
     chosen = results.fact(CHOSEN_COURSES)
-    for id in sorted({*results.progress(), *results.course_ids(), *(chosen or ())}, key=natural):
+    missing = noted(store.typed, MISSING)
+    for id in sorted({*missing, *results.progress(), *results.course_ids(), *(chosen or ())}, key=natural):
         progress, info = results.progress_of(id), results.info(id)
         states = {
+            "missing": id in missing,
             "unchosen": chosen is not None and id not in chosen and not progress.error,
             "failed": progress.error,
             "expired": progress.expired,

@@ -17,7 +17,8 @@ _COLUMNS = {
     "role_capabilities": "contextid roleid capability:char permission=1",
     "context": "contextlevel instanceid path:char? depth locked",
     "user": "auth:char confirmed=1 deleted suspended username:char password:char idnumber:char "
-    "firstname:char lastname:char email:char lang:char timezone:char timecreated timemodified",
+    "firstname:char lastname:char middlename:char? alternatename:char? firstnamephonetic:char? "
+    "lastnamephonetic:char? email:char lang:char timezone:char timecreated timemodified",
     "course_categories": "name:char idnumber:char? parent visible=1 depth=1 path:char",
     "course": "category sortorder fullname:char shortname:char idnumber:char format:char "
     "showgrades=1 startdate enddate marker visible=1 groupmode groupmodeforce "

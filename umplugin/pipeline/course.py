@@ -1,7 +1,6 @@
 """The work on one course. It never opens the store's databases, so it can run in any process."""
 
 import sys
-import traceback
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, fields, replace
 from functools import cache
@@ -10,15 +9,16 @@ from tempfile import TemporaryDirectory
 
 import numpy as np
 
-from umplugin.analyses import analyse_course, run_analysis
+from umplugin.analyses import ENTRY_KINDS, analyse_course, run_analysis
 from umplugin.analyses.attention import unchanged_until
 from umplugin.analyses.study import Clock, Study
 from umplugin.course import Course
 from umplugin.entries import Entry
+from umplugin.erasures import Erasures
 from umplugin.errors import InputError
+from umplugin.faults import summary_of, trace_of
 from umplugin.phrases import say
 from umplugin.pipeline.request import chosen_analyses
-from umplugin.privacy.erasures import Erasure
 from umplugin.privacy.redact import redact
 from umplugin.settings import Settings
 from umplugin.sources.moodle import MoodleSite
@@ -26,6 +26,7 @@ from umplugin.sources.packed import pack
 from umplugin.sources.sites import Site
 from umplugin.store import CourseInfo, Store
 from umplugin.store.encoding import Encoded, encode
+from umplugin.store.typed import TypedStore
 from umplugin.tables import Row, Table
 
 
@@ -35,7 +36,7 @@ class Job:
     as_of: int
     settings: Settings
     entries: Sequence[Entry] = ()
-    erasures: Sequence[Erasure] = ()
+    erasures: Erasures = field(default_factory=Erasures)
     # A course whose students were last active before this is not analysed.
     expires_before: int = 0
 
@@ -56,6 +57,8 @@ class Done:
 class Failed:
     reason: str
     kind: type[BaseException]
+    # For a fault in umplugin itself.
+    trace: str = ""
 
     @classmethod
     def through(cls, error: BaseException) -> "Failed":
@@ -65,19 +68,20 @@ class Failed:
             return cls(f"{error.strerror or error}. Check the store's disk and its owner.", OSError)
         if isinstance(error, MemoryError):
             return cls("Out of memory. Lower run.workers.", MemoryError)
-        ours = [frame for frame in traceback.extract_tb(error.__traceback__) if "umplugin" in frame.filename]
-        place = f" in {ours[-1].filename.rpartition('umplugin/')[2]}, line {ours[-1].lineno}" if ours else ""
-        detail = str(error).partition("\n")[0][:200]
-        return cls(
-            f"A fault in umplugin{place} ({type(error).__name__}: {detail}). Please report it.", Exception
-        )
+        return cls(summary_of(error), Exception, trace_of(error))
+
+
+def analysed_entries(typed: TypedStore, course: str) -> list[Entry]:
+    """Only what analyses read, and unsigned, since a job may travel to another machine."""
+    entries = (entry for kind in ENTRY_KINDS for entry in typed.entries(course=course, kind=kind))
+    return [replace(entry, author="") for entry in entries]
 
 
 def attempt(source: Site | Course, job: Job) -> Done | Failed:
     """Load and analyse a course. Whatever goes wrong is this course's failure alone."""
     try:
         course = source if isinstance(source, Course) else _load(source, job)
-        return _analyse(redact(course, job.erasures), job)
+        return _analyse(redact(course, job.erasures, by_name=isinstance(source, Course)), job)
     except Exception as error:
         return Failed.through(error)
 

@@ -4,8 +4,7 @@ from datetime import UTC, datetime
 from pathlib import Path
 
 from umplugin.demo import Site, simulate, write_sqlite
-from umplugin.errors import InputError
-from umplugin.pipeline.ledger import Stopped
+from umplugin.errors import InputError, Stopped
 from umplugin.pipeline.request import Request
 from umplugin.pipeline.run import run
 from umplugin.settings import Settings
@@ -13,8 +12,9 @@ from umplugin.settings.moodle import MoodleSettings
 from umplugin.settings.run import RunSettings
 from umplugin.sources.sites import open_site
 from umplugin.store import Store
-from umplugin.store.backup import ORIGIN
-from umplugin.views.static import MARKER, render_site
+from umplugin.store.records import ORIGIN
+from umplugin.views.report_folder import MARKER
+from umplugin.views.static import render_site
 
 DATABASE = "invented-moodle.sqlite"
 STUDENTS = 60

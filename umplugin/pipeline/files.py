@@ -3,12 +3,16 @@
 from collections.abc import Sequence
 from pathlib import Path
 
-from umplugin.pipeline.course import Job, attempt
-from umplugin.pipeline.ledger import open_ledger
+from umplugin.course import Course
+from umplugin.erasures import Erasures
+from umplugin.pipeline.course import Job, analysed_entries, attempt
+from umplugin.pipeline.ledger import Ledger, open_ledger
 from umplugin.pipeline.ownership import check_same_course, claim
 from umplugin.pipeline.report import Report
 from umplugin.pipeline.request import Request
+from umplugin.privacy.names import name_erasures
 from umplugin.sources.files import read_courses
+from umplugin.store.records import record_erasures
 
 
 def run_files(paths: Sequence[Path], request: Request) -> Report:
@@ -22,7 +26,22 @@ def run_files(paths: Sequence[Path], request: Request) -> Report:
         for course in courses:
             check_same_course(ledger, request, course)
         for course in request.track(courses):
-            job = Job(course.id, course.as_of, settings, ledger.store.typed.entries(course=course.id))
-            job = ledger.begin(job)
+            _carry_erasures(ledger, course)
+            job = ledger.begin(
+                Job(course.id, course.as_of, settings, analysed_entries(ledger.store.typed, course.id))
+            )
             ledger.record(job, attempt(course, job))
+        ledger.finish_erasures()
         return ledger.report
+
+
+def _carry_erasures(ledger: Ledger, course: Course) -> None:
+    """To the names in these files, and from the same course where other files gave it another id."""
+    results, erasures = ledger.store.results, ledger.erasures
+    namesakes = {id for id in results.course_ids() if (info := results.info(id)) and info.name == course.name}
+    carried = [each._replace(course=course.id) for each in erasures if each.course in namesakes]
+    people = zip(course.people["user"].tolist(), course.people["name"].tolist(), strict=True)
+    carried += name_erasures(Erasures([*erasures, *carried]), course.id, people)
+    if new := set(carried).difference(erasures):
+        record_erasures(ledger.store.typed, new)
+        ledger.finish_erasures()

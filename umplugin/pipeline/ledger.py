@@ -1,5 +1,6 @@
 """Puts each course's outcome into the store, which one run at a time may do."""
 
+import sqlite3
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -9,19 +10,20 @@ from typing import Any
 
 from filelock import FileLock, Timeout
 
+from umplugin.erasures import Erasures
+from umplugin.errors import Stopped
+from umplugin.faults import log_fault
 from umplugin.pipeline.course import Done, Failed, Job, clocked_results
 from umplugin.pipeline.report import Report
 from umplugin.privacy.erase import enforce
-from umplugin.privacy.erasures import Erasure, recorded
 from umplugin.store import Store
+from umplugin.store.database import StillRead
 from umplugin.store.encoding import Encoded
 from umplugin.store.progress import Progress
+from umplugin.store.records import erasures_state, recorded_erasures
 
 _FINISHED_ERASURES = "finished erasures"
-
-
-class Stopped(Exception):
-    """The run cannot go on, through no fault of its input."""
+_FLUSH_OWED = "flush owed"
 
 
 class Ledger:
@@ -29,16 +31,21 @@ class Ledger:
         self.store = store
         self.report = Report()
         self.of = store.results.progress_of
+        self._version: object = None
+        self._state: object = None
+        self.erasures = recorded_erasures(store.typed)
 
     def begin(self, job: Job) -> Job:
         """Note the try, so that a course which kills the whole run goes last in the next."""
         self._note(job.course, tried=time.time())
-        return replace(job, erasures=recorded(self.store.typed))
+        return replace(job, erasures=self._current_erasures().within(job.course))
 
     def record(self, job: Job, outcome: Done | Failed, signature: str = "") -> None:
         now = time.time()
         if isinstance(outcome, Failed):
             self.report.failed[job.course] = outcome
+            if outcome.trace:
+                log_fault(f"course {job.course}", outcome.trace)
             self._note(job.course, tried=now, error=outcome.reason)
             return
         progress = Progress(signature, now, now, "", *outcome.activity, outcome.clocked_until)
@@ -48,7 +55,8 @@ class Ledger:
         self.store.results.write(outcome.info, outcome.results, progress=progress)
         self.report.add(outcome)
         # Somebody may have been erased while the course was being analysed.
-        enforce(self.store, set(recorded(self.store.typed)).difference(job.erasures))
+        if (erasures := self._current_erasures().within(job.course)) != job.erasures:
+            self.enforce(_beyond(job.erasures, erasures))
 
     def refresh(self, job: Job) -> None:
         """Bring an unchanged course up to the job's time, without loading it."""
@@ -61,7 +69,11 @@ class Ledger:
                 until = progress.clocked_until
                 if not snapshot.info.as_of <= job.as_of < until:
                     clocked, until = clocked_results(snapshot.info, job, snapshot.rows)
+        except sqlite3.DatabaseError:
+            raise
         except Exception as error:
+            # The stored rows may be at fault, so the next run makes them again.
+            results.invalidate(job.course)
             self.record(job, Failed.through(error))
             return
         progress = replace(progress, tried=now, checked=now, error="", clocked_until=until)
@@ -74,20 +86,51 @@ class Ledger:
 
     def finish_erasures(self) -> None:
         """Those made since the last run: one may have been cut short, or overtaken by a worker."""
-        erasures = recorded(self.store.typed)
-        finished = {Erasure(*each) for each in self.store.results.fact(_FINISHED_ERASURES) or ()}
-        if new := set(erasures) - finished:
-            enforce(self.store, new)
+        results, self.erasures = self.store.results, recorded_erasures(self.store.typed)
+        if new := _beyond(Erasures(results.fact(_FINISHED_ERASURES) or ()), self.erasures):
+            self.enforce(new)
+            results.set_fact(_FINISHED_ERASURES, list(self.erasures))
+        elif results.fact(_FLUSH_OWED) and not self.report.still_read:
             self.flush()
-            self.store.results.set_fact(_FINISHED_ERASURES, erasures)
+        self.store.copy_records()
+
+    def enforce(self, erasures: Erasures) -> None:
+        if erasures:
+            with self._flushing():
+                enforce(self.store, erasures, however_large=True)
 
     def flush(self) -> None:
-        for database in (self.store.typed, self.store.results):
-            database.flush(however_large=True)
+        with self._flushing():
+            self.store.flush(however_large=True)
+
+    @contextmanager
+    def _flushing(self) -> Iterator[None]:
+        """A reader that will not let go must not stop the analyses. Each run tries again, and says so."""
+        self.store.results.set_fact(_FLUSH_OWED, True)
+        try:
+            yield
+        except StillRead as refusal:
+            self.report.still_read = str(refusal)
+        else:
+            self.store.results.set_fact(_FLUSH_OWED, False)
+            self.report.still_read = ""
+
+    def _current_erasures(self) -> Erasures:
+        """Read again only after somebody else has written, and then only if the record has changed."""
+        typed = self.store.typed
+        if (version := typed.connection.execute("PRAGMA data_version").fetchone()) != self._version:
+            self._version, before, self._state = version, self._state, erasures_state(typed)
+            if before != self._state:
+                self.erasures = recorded_erasures(typed)
+        return self.erasures
 
     def _note(self, course: str, **changes: Any) -> None:
         with self.store.results.transaction():
             self.store.results.set_progress(course, replace(self.of(course), **changes))
+
+
+def _beyond(known: Erasures, erasures: Erasures) -> Erasures:
+    return Erasures(set(erasures).difference(known))
 
 
 @contextmanager

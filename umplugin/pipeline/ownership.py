@@ -1,20 +1,21 @@
 """Keeps the data of two sites, or of two courses, from being mixed in one store."""
 
+from uuid import uuid4
+
 from umplugin.course import Course
-from umplugin.entries import Entry
 from umplugin.errors import InputError
 from umplugin.pipeline.course import activity_span
 from umplugin.pipeline.ledger import Ledger
 from umplugin.pipeline.request import Request
 from umplugin.sources.moodle.mirror import MIRROR_FOLDER, Mirror
-from umplugin.store.backup import ORIGIN, origin_conflict
+from umplugin.store.records import LINEAGE, ORIGIN, note, noted, origin_conflict
 from umplugin.tables.roster import ITEMS, PEOPLE
 
 
 def claim(ledger: Ledger, request: Request, kind: str, site: str = "") -> None:
     """Tie the store to "files", or to a "database" and its site."""
     store, origin = ledger.store, {"kind": kind, "site": site}
-    if conflict := origin_conflict(store.typed, origin):
+    if conflict := origin_conflict(noted(store.typed, ORIGIN).values(), origin):
         if not request.replace:
             raise InputError(
                 f"The store {store.folder} holds {conflict}. Give another --store; or --replace, which drops "
@@ -24,8 +25,9 @@ def claim(ledger: Ledger, request: Request, kind: str, site: str = "") -> None:
         mirror.forget(mirror.courses())
         for course in {*store.results.course_ids(), *store.results.progress()}:
             store.results.delete(course)
-    if [entry.value for entry in store.typed.entries(course="", kind=ORIGIN)] != [origin]:
-        store.typed.put(Entry("", ORIGIN, "", "", origin, readers="nobody"))
+    note(store.typed, ORIGIN, "", origin)
+    if not noted(store.typed, LINEAGE):
+        note(store.typed, LINEAGE, uuid4().hex, True)
 
 
 def check_same_course(ledger: Ledger, request: Request, course: Course) -> None:

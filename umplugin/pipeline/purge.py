@@ -4,13 +4,14 @@ import time
 from collections.abc import Collection
 
 from umplugin.days import DAY
+from umplugin.erasures import ALL, FOR_EVER, Erasure, Erasures, pseudonym
 from umplugin.errors import InputError
+from umplugin.keys import natural
 from umplugin.pipeline.ledger import Ledger
 from umplugin.pipeline.request import Request
-from umplugin.privacy.erase import enforce
-from umplugin.privacy.erasures import ALL, FOR_EVER, Erasure, pseudonym
 from umplugin.sources.sites import Site
 from umplugin.store.progress import CHOSEN_COURSES
+from umplugin.store.records import DELETED_USERS, MISSING, note, noted
 from umplugin.tables.roster import PEOPLE
 
 _PURGED_USERS = "purged users"
@@ -21,7 +22,8 @@ def purge(ledger: Ledger, site: Site, request: Request, chosen: Collection[str],
     store, settings = ledger.store, request.settings.run
     with_results, typed_in = set(store.results.course_ids()), store.typed.distinct("course")
     held, progress = with_results | typed_in, store.results.progress()
-    deleted = (held | progress.keys()) - set(site.existing_course_ids())
+    existing, missed = set(site.existing_course_ids()), noted(store.typed, MISSING).keys()
+    deleted = (held | progress.keys()) - existing
     unchosen_since = time.time() - settings.keep_unchosen_days * DAY
     unchosen = {id for id in progress.keys() - set(chosen) if progress[id].checked < unchosen_since}
     # A deleted user's posts stay under the bare id, so results are purged of each only once.
@@ -32,29 +34,28 @@ def purge(ledger: Ledger, site: Site, request: Request, chosen: Collection[str],
     )
     leavers = (newly_deleted & people) | (deleted_users & typed_about)
 
-    _guard(request, "courses", len((deleted | idle) & held), len(held))
+    _guard(request, "courses", len((deleted - missed | idle) & held), len(held))
     _guard(request, "people", len(leavers), len(people))
 
     # The last run may have copied the log of a course, and then had no time to try it.
     untried = set(store.results.fact(CHOSEN_COURSES) or ()) - progress.keys() - set(chosen)
     # The mirror goes first: whatever a kill leaves behind must still be listed in the store.
     site.forget(deleted | unchosen | untried)
-    for course in deleted & typed_in:
-        store.typed.delete(course=course)
+    given_up = _mind_missing(ledger, deleted & typed_in, settings.keep_missing_days)
     for course in deleted | unchosen:
         store.results.delete(course)
-    if leavers:
-        enforce(store, [Erasure(pseudonym(user), ALL, FOR_EVER) for user in leavers])
+    note(store.typed, DELETED_USERS, "", sorted(deleted_users))
+    ledger.enforce(Erasures(Erasure(pseudonym(user), ALL, FOR_EVER) for user in leavers))
     if newly_deleted:
         store.results.set_fact(_PURGED_USERS, sorted(deleted_users))
 
     removed = {
-        "courses deleted in the LMS": deleted & held,
+        "the results of courses that the LMS no longer has": deleted & with_results,
         "courses no longer chosen": (unchosen & with_results) - deleted,
         "deleted users": leavers,
     }
     ledger.report.remarks += [f"Removed {what}: {len(ids):,}." for what, ids in removed.items() if ids]
-    if any(removed.values()):
+    if given_up or any(removed.values()):
         ledger.flush()
 
 
@@ -64,11 +65,35 @@ def retire(ledger: Ledger, site: Site, expired: set[str]) -> None:
     held = expired & {*store.results.course_ids(), *store.typed.distinct("course")}
     site.forget(expired)
     for course in held:
-        store.typed.delete(course=course)
+        store.typed.forget_course(course)
         ledger.expire(course, ledger.of(course))
     if held:
         ledger.report.remarks.append(f"Removed courses past run.keep_days: {len(held):,}.")
         ledger.flush()
+
+
+def _mind_missing(ledger: Ledger, missing: set[str], keep_days: float) -> set[str]:
+    """A course may be absent by accident, so its typed entries wait. Returns the courses whose time is up."""
+    typed, now = ledger.store.typed, int(time.time())
+    since = noted(typed, MISSING)
+    for course in missing - since.keys():
+        note(typed, MISSING, course, now)
+    given_up = {course for course in missing if since.get(course, now) + keep_days * DAY <= now}
+    for course in given_up:
+        typed.forget_course(course)
+    for course in (since.keys() - missing) | given_up:
+        typed.delete(course="", kind=MISSING, key=course)
+    sentences = {
+        f"What was typed there is kept, out of sight, for {keep_days:g} days (run.keep_missing_days), "
+        "and comes back if the course does": missing - since.keys() - given_up,
+        "What was typed there has now been deleted": given_up,
+    }
+    ledger.report.warnings += [
+        f"The LMS no longer has course {', '.join(sorted(ids, key=natural))}. {fate}."
+        for fate, ids in sentences.items()
+        if ids
+    ]
+    return given_up
 
 
 def _guard(request: Request, what: str, going: int, held: int) -> None:
@@ -76,7 +101,7 @@ def _guard(request: Request, what: str, going: int, held: int) -> None:
     if going <= request.settings.run.purge_share * held or going == 1 < held:
         return
     warning = (
-        f"This run would purge {going:,} of the store's {held:,} {what}, with all that was typed for them."
+        f"This run would purge {going:,} of the store's {held:,} {what}, and so what was typed for them."
     )
     if not request.confirm(warning):
         raise InputError(

@@ -19,6 +19,10 @@ class Report:
     failed: dict[str, Failed] = field(default_factory=dict)
     left: list[str] = field(default_factory=list)
     remarks: list[str] = field(default_factory=list)
+    # What even cron should hear of, though nothing failed.
+    warnings: list[str] = field(default_factory=list)
+    # Why what was removed is still in the store's files.
+    still_read: str = ""
 
     def add(self, done: Done) -> None:
         self.analysed[done.info.id] = replace(done, results=None)
@@ -32,7 +36,7 @@ class Report:
         """2 where a setting kept every course from being analysed."""
         kinds = [failure.kind for failure in self.failed.values()]
         misset = all(issubclass(kind, InputError) and not issubclass(kind, DatabaseFailure) for kind in kinds)
-        return 0 if not kinds else 2 if misset and not self.current else 1
+        return int(bool(self.still_read)) if not kinds else 2 if misset and not self.current else 1
 
     def summary(self) -> Iterator[str]:
         states = {
@@ -64,6 +68,7 @@ class Report:
         for reason, courses in by_reason.items():
             more = f" and {len(courses) - COURSES_LISTED:,} more" * (len(courses) > COURSES_LISTED)
             yield f"Error in course {', '.join(courses[:COURSES_LISTED])}{more}: {reason}"
+        yield from filter(None, [*self.warnings, self.still_read])
         if self.left:
             yield f"Courses left for the next run, which takes them first: {len(self.left):,}."
 

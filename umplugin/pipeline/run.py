@@ -1,31 +1,34 @@
 """A run on any kind of source."""
 
-import sqlite3
 from collections.abc import Sequence
 from pathlib import Path
 
-from umplugin.errors import InputError
-from umplugin.pipeline.ledger import Stopped
+from umplugin.errors import InputError, Stopped
+from umplugin.mining.cache import keep_compiled_code_in
 from umplugin.pipeline.report import Report
 from umplugin.pipeline.request import Request, chosen_analyses
 from umplugin.pipeline.site import run_site
 from umplugin.sources.database.address import is_database
+from umplugin.store.health import explain
 
 
 def run(sources: Sequence[str], request: Request) -> Report:
     """Raises InputError before the store is changed, and Stopped if the store cannot be written."""
     settings = request.settings
     chosen_analyses(settings)
+    keep_compiled_code_in(settings.store / "compiled")
     if settings.behaviours.model:
         from umplugin.mining.habits.model import HabitModel
 
         HabitModel.load(Path(settings.behaviours.model))
     try:
         return _run(sources, request)
-    except sqlite3.DatabaseError as error:
-        raise Stopped(
-            f"Cannot use the store in {settings.store}: {error}. Check its disk, and run again."
-        ) from None
+    except (InputError, Stopped):
+        raise
+    except Exception as error:
+        if cause := explain(error, settings.store):
+            raise Stopped(cause) from None
+        raise
 
 
 def _run(sources: Sequence[str], request: Request) -> Report:

@@ -8,7 +8,7 @@ from dataclasses import replace
 from umplugin.days import DAY
 from umplugin.errors import InputError
 from umplugin.keys import natural
-from umplugin.pipeline.course import Failed, Job
+from umplugin.pipeline.course import Failed, Job, analysed_entries
 from umplugin.pipeline.ledger import Ledger, open_ledger
 from umplugin.pipeline.ownership import claim
 from umplugin.pipeline.purge import purge, retire
@@ -16,18 +16,18 @@ from umplugin.pipeline.report import Report
 from umplugin.pipeline.request import Request
 from umplugin.pipeline.signature import course_signature, shared_signature
 from umplugin.pipeline.workers import Finished, Workers
-from umplugin.privacy.erasures import recorded
-from umplugin.sources.database.failures import DatabaseFailure, Unreachable
+from umplugin.sources.database.failures import DatabaseFailure, Frozen, Unreachable
 from umplugin.sources.sites import Site, open_site
 from umplugin.store import Store
 from umplugin.store.progress import CHOSEN_COURSES, LAST_RUN
+from umplugin.store.records import recorded_erasures
 
 
 def run_site(source: str, request: Request) -> Report:
-    # Dask's workers start in other folders.
-    settings = request.settings.model_copy(update={"store": request.settings.store.absolute()})
+    # Dask's workers start in other folders, and must not be able to sign tokens.
+    settings = request.settings.model_copy(update={"store": request.settings.store.absolute(), "secret": ""})
     started = time.monotonic()
-    erasures = recorded(Store(settings.store).typed) if Store.exists(settings.store) else []
+    erasures = recorded_erasures(Store(settings.store).typed) if Store.exists(settings.store) else ()
     site = open_site(source, settings, erasures=erasures)
     if request.course is not None and request.course not in site.existing_course_ids():
         raise InputError(f"There is no course {request.course}. Give the number after id= in its address.")
@@ -91,7 +91,7 @@ class SiteRun:
         return {id for id, known in progress.items() if 0 < known.last_activity < self.expires_before}
 
     def _job(self, course: str) -> Job:
-        entries = self.ledger.store.typed.entries(course=course)
+        entries = analysed_entries(self.ledger.store.typed, course)
         return Job(course, self.as_of, self.settings, entries, expires_before=self.expires_before)
 
     def _signature(self, job: Job) -> str:
@@ -102,5 +102,7 @@ class SiteRun:
             self.ledger.record(job, outcome, self._signature(job))
             unreachable = isinstance(outcome, Failed) and issubclass(outcome.kind, Unreachable)
             self.outages = self.outages + 1 if unreachable else 0
+            if isinstance(outcome, Failed) and issubclass(outcome.kind, Frozen):
+                self.outages = self.settings.run.outages
             if self.ledger.of(job.course).expired:
                 self.site.forget([job.course])

@@ -4,6 +4,7 @@ from dataclasses import replace
 
 from umplugin.analyses.study import Study
 from umplugin.errors import InputError
+from umplugin.pipeline.course import analysed_entries
 from umplugin.settings import Settings
 from umplugin.sources.packed import unpack
 from umplugin.store import Store
@@ -17,4 +18,6 @@ def stored_study(settings: Settings, course: str | None = None) -> Study:
         packed = store.results.input(id)
     if not (snapshot and packed):
         raise InputError(f"The store's copy of course {id} went with an erasure. Run `umplugin run` again.")
-    return Study(replace(unpack(packed), as_of=snapshot.info.as_of), settings, store.typed.entries(course=id))
+    return Study(
+        replace(unpack(packed), as_of=snapshot.info.as_of), settings, analysed_entries(store.typed, id)
+    )

@@ -1,16 +1,12 @@
 """Where courses are analysed: in this process, in local processes, or on Dask."""
 
-import multiprocessing
-import os
-import signal
-import threading
 from collections.abc import Iterator
-from concurrent.futures import FIRST_COMPLETED, BrokenExecutor, Executor, Future, ProcessPoolExecutor, wait
+from concurrent.futures import FIRST_COMPLETED, BrokenExecutor, Executor, Future, wait
 from contextlib import ExitStack
-from pathlib import Path
 
 from umplugin.errors import InputError
 from umplugin.pipeline.course import Done, Failed, Job, attempt
+from umplugin.processes import process_pool
 from umplugin.settings.run import RunSettings
 from umplugin.sources.sites import Site
 
@@ -59,15 +55,10 @@ class Workers(ExitStack):
         for future in wait(self.running, return_when=FIRST_COMPLETED).done:
             job, worker = self.running.pop(future)
             self.idle.append(worker)
-            yield job, _DIED if future.cancelled() or future.exception() else future.result()
+            yield job, _outcome(future)
 
     def _process(self) -> Executor:
-        # A new process enters the working folder by its path, which after sudo may be closed to it.
-        if not os.access(Path.cwd(), os.X_OK):
-            os.chdir("/")
-        # The threads that read the log would not survive a fork.
-        context = multiprocessing.get_context("spawn")
-        return self.enter_context(ProcessPoolExecutor(1, context, _follow_parent))
+        return self.enter_context(process_pool(1))
 
     def _dask(self, address: str) -> list[Executor]:
         try:
@@ -86,13 +77,10 @@ class Workers(ExitStack):
         return [client.get_executor(pure=False)] * sum(client.nthreads().values())
 
 
-def _follow_parent() -> None:
-    """A worker must not outlive a run that was killed."""
-
-    def watch() -> None:
-        if parent := multiprocessing.parent_process():
-            parent.join()
-        os._exit(1)
-
-    signal.signal(signal.SIGINT, signal.SIG_DFL)
-    threading.Thread(target=watch, daemon=True).start()
+def _outcome(future: Future[Done | Failed]) -> Done | Failed:
+    if future.cancelled():
+        return _DIED
+    if (error := future.exception()) is None:
+        return future.result()
+    died = isinstance(error, BrokenExecutor) or type(error).__name__ == "KilledWorker"
+    return _DIED if died else Failed.through(error)

@@ -8,9 +8,9 @@ import pyarrow.compute as pc
 
 from umplugin.course import COLUMNS
 from umplugin.entries import Entry
+from umplugin.erasures import ALL, FOR_EVER, Erasure, Erasures
 from umplugin.keys import natural
 from umplugin.privacy.erase import log_mirror
-from umplugin.privacy.erasures import ALL, FOR_EVER, Erasure
 from umplugin.sources.packed import unpack
 from umplugin.store import Store
 from umplugin.store.people import courses_with, people_in
@@ -25,7 +25,7 @@ SOMEONE_ELSE = "someone else"
 
 def courses_holding(store: Store, user: str) -> list[str]:
     # Asking what an erasure would touch reads only the files' footers.
-    mirror = log_mirror(store, [Erasure(user, ALL, FOR_EVER)])
+    mirror = log_mirror(store, Erasures([Erasure(user, ALL, FOR_EVER)]))
     courses = {
         *courses_with(store.results, user),
         *(entry.course for entry in _entries(store, user)),
@@ -82,8 +82,8 @@ def _naming(user: str, table: Table, rows: list[Row]) -> list[Row]:
 
 
 def _entries(store: Store, user: str, **where: str) -> list[Entry]:
-    written = store.typed.entries(author=user, **where)
-    return store.typed.entries(user=user, **where) + [entry for entry in written if entry.user != user]
+    written = store.typed.entries(0, author=user, **where)
+    return store.typed.entries(0, user=user, **where) + [entry for entry in written if entry.user != user]
 
 
 def _plain_entry(entry: Entry, user: str) -> dict[str, Any]:

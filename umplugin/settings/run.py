@@ -30,6 +30,9 @@ class RunSettings(Section):
     keep_unchosen_days: float = Field(
         30, ge=0, description="How long results stay once the settings no longer choose their course."
     )
+    keep_missing_days: float = Field(
+        30, ge=0, description="How long typed entries stay once the LMS no longer has their course."
+    )
     same_course_share: float = Field(
         0.5,
         ge=0,

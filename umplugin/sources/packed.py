@@ -8,7 +8,7 @@ from zipfile import ZipFile
 import pandas as pd
 import pyarrow as pa
 
-from umplugin.course import COLUMNS, Course
+from umplugin.course import COLUMNS, Course, completed
 
 _FIELDS = "fields.json"
 _COMPRESSED = pa.ipc.IpcWriteOptions(compression="zstd", use_threads=False)
@@ -29,9 +29,12 @@ def pack(course: Course) -> bytes:
 
 
 def unpack(packed: bytes) -> Course:
-    """Without the source's notes and counts of dropped rows."""
+    """Without the source's notes and counts of dropped rows. What an earlier version lacked is filled in."""
     with ZipFile(io.BytesIO(packed)) as archive:
-        frames = {name: _frame(archive.read(name)) for name in COLUMNS}
+        frames = {
+            name: completed(name, _frame(archive.read(name)) if name in archive.namelist() else None)
+            for name in COLUMNS
+        }
         return Course(**json.loads(archive.read(_FIELDS)) | {"notes": ()} | frames)
 
 

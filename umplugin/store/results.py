@@ -62,6 +62,7 @@ class Snapshot:
 
     info: CourseInfo
     connection: sqlite3.Connection
+    bytes_read: int = 0
 
     def why(self, table: Table) -> Phrase | None:
         """Why the table is unavailable, if it is."""
@@ -75,8 +76,16 @@ class Snapshot:
         if users is not None:
             query += " AND user IN (SELECT value FROM json_each(?))"
             values.append(json.dumps(list(users)))
-        pieces = self.connection.execute(f"{query} ORDER BY rowid LIMIT {limit:d}", values)
-        return rows_of(table, self.info.columns.get(table.name, []), (piece for (piece,) in pieces))
+        pieces = [
+            piece for (piece,) in self.connection.execute(f"{query} ORDER BY rowid LIMIT {limit:d}", values)
+        ]
+        self.bytes_read += sum(map(len, pieces))
+        return rows_of(table, self.info.columns.get(table.name, []), pieces)
+
+    def size(self, table: Table) -> int:
+        """In bytes, as stored."""
+        query = "SELECT coalesce(sum(length(rows)), 0) FROM pieces WHERE course = ? AND name = ?"
+        return self.connection.execute(query, [self.info.id, table.name]).fetchone()[0]
 
 
 class ResultStore(Database):
@@ -85,7 +94,7 @@ class ResultStore(Database):
         (version,) = self.connection.execute("PRAGMA user_version").fetchone()
         if version > FORMAT:
             raise self.newer_version()
-        if version < FORMAT:
+        if version < FORMAT or not self.connection.execute("SELECT 1 FROM sqlite_master").fetchone():
             self.connection.executescript(_SCHEMA)
         # A power cut may undo the last courses written, which the next run then does again.
         self.connection.execute("PRAGMA synchronous = NORMAL")
@@ -188,6 +197,10 @@ class ResultStore(Database):
         """Something that the store remembers beside the results, such as its site; None if unset."""
         found = self.connection.execute("SELECT value FROM facts WHERE key = ?", [key]).fetchone()
         return json.loads(found[0]) if found else None
+
+    def facts(self, prefix: str) -> list[Any]:
+        found = self.connection.execute("SELECT value FROM facts WHERE key GLOB ?", [f"{prefix}*"])
+        return [json.loads(value) for (value,) in found]
 
     def set_fact(self, key: str, value: Any) -> None:
         self.connection.execute("REPLACE INTO facts VALUES (?, ?)", [key, json.dumps(value)])

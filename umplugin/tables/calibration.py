@@ -26,4 +26,5 @@ OWN_METRIC = Table(
     ("user", "label", "own_metric"),
     "Each student's label, and their value on the course's own metric.",
     people=("user",),
+    class_columns=("own_metric",),
 )

@@ -16,6 +16,8 @@ COLLABORATION = Table(
     ("user", *INDICATORS, "metric_1", "metric_2", "metric_3", "grade", "level", "name"),
     "The twelve forum indicators, the three metrics, the collaboration grade and the level.",
     people=("user",),
+    named=True,
+    class_columns=("metric_1", "metric_2", "metric_3"),
 )
 ASSESSMENT = Table(
     "assessment",
@@ -41,6 +43,7 @@ PERIOD = Table(
     "The forum period and, in a large enough class, the median counts of the students who post.",
     audience=Audience.EVERYONE,
     exported=False,
+    class_columns=("typical",),
 )
 LEVEL_SIZES = Table(
     "levels",
@@ -88,4 +91,6 @@ POSITIONS = Table(
     ("user", "name", "role", "out_degree", "in_degree", "betweenness", "isolated"),
     "Each person's place in the reply network.",
     people=("user",),
+    named=True,
+    class_columns=("betweenness",),
 )

@@ -44,6 +44,7 @@ HABIT_BASIS = Table(
     audience=Audience.ANY_TEACHER,
     grade_columns=("measure", "no_link", "p", "dated"),
     exported=False,
+    class_columns=("p",),
 )
 HABIT_MODEL = Table(
     "habit_model",
@@ -107,6 +108,9 @@ ATTENTION = Table(
     people=("user",),
     grade_columns=("habit_reason",),
     order=("rank",),
+    named=True,
+    rank="rank",
+    class_columns=("reasons",),
 )
 
 # Kinds of typed entry: a model that a teacher kept, the one that a course uses, its tests, a contact.

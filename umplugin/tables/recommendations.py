@@ -18,6 +18,7 @@ PREFERENCES = Table(
     "their rating, and the preference from 0 to 1 (the prior, where nothing was observed).",
     people=("user",),
     audience=Audience.OWNER,
+    outline_names=("name",),
 )
 PREFERENCE_MODEL = Table(
     "preference_model",
@@ -25,6 +26,7 @@ PREFERENCE_MODEL = Table(
     ("indicator", "threshold", "prior", "if_liked", "if_not_liked", "fitted"),
     "The parameters of the fusion, and whether they were fitted to ratings.",
     audience=Audience.EVERYONE,
+    class_columns=("threshold", "prior", "if_liked", "if_not_liked"),
 )
 MATERIAL = Table(
     "reading_material",
@@ -48,6 +50,7 @@ EXPERTISE = Table(
     "and the mean preference for each level's pages.",
     people=("user",),
     audience=Audience.OWNER,
+    outline_names=("topic",),
 )
 RECEPTION = Table(
     "reception",

@@ -9,6 +9,7 @@ PEOPLE = Table(
     "Everyone in the course, with their role (student, staff or other) and first team.",
     people=("user",),
     audience=Audience.OWNER,
+    named=True,
 )
 MEMBERS = Table(
     "members",
@@ -40,3 +41,20 @@ CHOICES = Table(
     exported=False,
 )
 NOTES = Table("notes", "roster", ("note",), "What the source remarked while reading.", exported=False)
+FULL_NAMES = Table(
+    "full_names",
+    "roster",
+    ("user", "name"),
+    "The names that privileged viewers get, where they differ from everyone's.",
+    people=("user",),
+    exported=False,
+)
+CLOSED_ITEMS = Table("closed_items", "roster", ("item",), "What no student can open.", exported=False)
+BARRED_ITEMS = Table(
+    "barred_items",
+    "roster",
+    ("user", "items"),
+    "What a student cannot open though some classmates can.",
+    people=("user",),
+    exported=False,
+)

@@ -10,6 +10,7 @@ STUDENTS = Table(
     people=("user",),
     audience=Audience.OWNER,
     times=("last_seen",),
+    named=True,
 )
 ACTIVITY = Table(
     "activity",
@@ -30,6 +31,7 @@ RECENT_SESSIONS = Table(
     audience=Audience.OWNER,
     times=("start",),
     exported=False,
+    outline_names=("items",),
 )
 CLASS_ACTIVITY = Table(
     "class_activity",

@@ -43,6 +43,16 @@ class Table:
     drawn_from_grades: bool = False
     # Columns that only teachers who may see all grades get; others find None there.
     grade_columns: tuple[str, ...] = ()
+    # Columns that describe the rest of the class. A teacher who is limited to some groups finds None there,
+    # or each phrase's `narrow` wording.
+    class_columns: tuple[str, ...] = ()
+    # The column that numbers the students in order. For such a teacher, it counts among their own.
+    rank: str = ""
+    # Whether the column `name` is that of the first person, which some viewers get in full.
+    named: bool = False
+    # Columns with a name from the course's outline, or a list of them, which may now be hidden from a
+    # student.
+    outline_names: tuple[str, ...] = ()
     # Columns of epoch seconds, which an export writes as ISO 8601.
     times: tuple[str, ...] = ()
     # Rows come back in order of these columns; without any, by person and then as the analysis gave them.

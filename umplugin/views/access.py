@@ -1,32 +1,36 @@
 """The one place that decides who sees and changes what. Pages, charts and downloads all read through it."""
 
-from collections.abc import Callable, Collection, Hashable
-from functools import cached_property, lru_cache
+import sqlite3
+from collections.abc import Callable, Collection, Hashable, Iterator, Mapping
+from contextlib import contextmanager, suppress
+from functools import cached_property
 from typing import Any, TypeVar
 
 from umplugin import options
 from umplugin.entries import Entry, Readers
-from umplugin.phrases import Explained, Phrase, phrase
+from umplugin.phrases import N_, Explained, Phrase, is_phrase, phrase
 from umplugin.store import Snapshot
+from umplugin.store.receipts import Receipts
+from umplugin.store.records import MISSING, noted
 from umplugin.store.typed import TypedStore
 from umplugin.tables import Audience, Row, Table
 from umplugin.tables.collaboration import ASSESSMENT
 from umplugin.tables.recommendations import RECOMMENDATIONS
-from umplugin.tables.roster import GROUPS, MEMBERS, PEOPLE
+from umplugin.tables.roster import FULL_NAMES, GROUPS, MEMBERS, PEOPLE
+from umplugin.views import memory
+from umplugin.views.language import language
+from umplugin.views.outline import VisibleNames
 from umplugin.views.totals import TOTALS
 from umplugin.views.viewer import Viewer
 
 Value = TypeVar("Value")
+SAVE_WAIT_SECONDS = 10
+HIDDEN_NAME = N_("No longer available")
 _NO_LEVEL = dict.fromkeys(("level", "grade", "weakest"))
 
 
 class Forbidden(Explained):
     """The viewer may not see or do this. It never tells whether the thing exists."""
-
-
-@lru_cache(maxsize=128)
-def _memory(run: str, scope: Hashable) -> dict[Hashable, Any]:
-    return {}
 
 
 class Access:
@@ -40,6 +44,8 @@ class Access:
         self, snapshot: Snapshot, typed: TypedStore, viewer: Viewer, group: str = "", subject: str = ""
     ) -> None:
         self._snapshot, self._typed = snapshot, typed
+        self._shelves: dict[Hashable, memory.Shelf] = {}
+        self._weighed = snapshot.bytes_read
         self.course, self.viewer, self.group = snapshot.info, viewer, group
         self.is_teacher = viewer.role == "teacher"
         self.may_see_class = self.is_teacher and viewer.groups is None
@@ -84,14 +90,15 @@ class Access:
             return phrase("This covers the whole class, and you are limited to your own groups.")
         return self._snapshot.why(table)
 
+    def stored_bytes(self, table: Table) -> int:
+        return self._snapshot.size(TOTALS[table].source if table in TOTALS else table)
+
     def remember(self, key: Hashable, compute: Callable[[], Value]) -> Value:
         """Keep what is worked out from `rows` alone, for teachers with the same rights until the next run."""
         if not self.is_teacher:
             return compute()
-        memory = _memory(self.course.run, (self.viewer.groups, self.viewer.grades, self.group))
-        if key not in memory:
-            memory[key] = compute()
-        return memory[key]
+        viewer = self.viewer
+        return self._kept((viewer.groups, viewer.grades, viewer.full_names, self.group), key, compute)
 
     def is_student(self, user: str) -> bool:
         """Whether this is a student of the course whom the viewer may see."""
@@ -118,13 +125,19 @@ class Access:
         """What was typed about the course (user "") or about people, that the viewer may read."""
         user = user if self.is_teacher else self.viewer.user
         where = {name: value for name, value in (("kind", kind), ("user", user)) if value is not None}
-        return list(filter(self._may_read, self._typed.entries(course=self.course.id, **where)))
+        return list(filter(self._may_read, self._typed.entries(0, course=self.course.id, **where)))
+
+    def version_of(self, kind: str, key: str, user: str = "") -> int:
+        """Changes whenever the entry does; 0 where there is none."""
+        return next((entry.updated for entry in self.entries(kind, user) if entry.key == key), 0)
 
     def authored(self, kind: str) -> list[Entry]:
         """What a teacher saved in any course."""
         if not (self.is_teacher and self.viewer.user) or self.viewer.logged_in_as:
             return []
-        return self._typed.entries(kind=kind, user="", author=self.viewer.user)
+        missing = noted(self._typed, MISSING)
+        own = self._typed.entries(kind=kind, user="", author=self.viewer.user)
+        return [entry for entry in own if entry.course not in missing]
 
     def teammates(self) -> dict[str, str]:
         """A student's teammates' names, by id. Name one only beside something shared with the team."""
@@ -135,7 +148,7 @@ class Access:
             # The LMS knows of a move to another team before the next run does.
             teams &= self.viewer.groups
         users = {user for team in teams for user in self._members[team]}
-        people = self._snapshot.rows(PEOPLE, users - {self.subject})
+        people = self._in_full(self._snapshot.rows(PEOPLE, users - {self.subject}))
         return {row["user"]: row["name"] for row in people if row["role"] == "student"}
 
     def team_entries(self, kind: str) -> list[Entry]:
@@ -168,11 +181,41 @@ class Access:
             self._typed.put(entry)
 
     def delete(self, kind: str, key: str, user: str = "") -> None:
-        self._typed.delete(course=self.course.id, kind=kind, user=self._writable(user), key=key)
+        self._typed.withdraw(course=self.course.id, kind=kind, user=self._writable(user), key=key)
 
-    def _writable(self, user: str) -> str:
+    @cached_property
+    def turn(self) -> int:
+        """How many forms the viewer has saved in this course."""
+        return Receipts(self._typed, self.course.id, self.viewer.user).turn
+
+    @contextmanager
+    def saving(self, receipt: str = "") -> Iterator[bool]:
+        """One transaction around a form's writes. It tells whether the `receipt`, if there is one, is new."""
+        self._check_may_write()
+        receipts = Receipts(self._typed, self.course.id, self.viewer.user)
+        with self._typed.waiting(SAVE_WAIT_SECONDS), self._typed.transaction():
+            is_new = receipt not in receipts
+            yield is_new
+            if receipt and is_new:
+                receipts.add(receipt)
+
+    def note_in_passing(self, kind: str, values: Mapping[str, Any]) -> None:
+        """Private entries by key, saved only if that takes no waiting.
+
+        Showing a page must never fail on it.
+        """
+        with suppress(sqlite3.DatabaseError), self._typed.without_waiting(), self._typed.transaction():
+            for key, value in values.items():
+                self.put(kind, key, value, readers="nobody")
+
+    def _check_may_write(self) -> None:
         if self.viewer.logged_in_as:
             raise Forbidden(phrase("Nothing can be changed while you are logged in as someone else."))
+        if self.viewer.frozen:
+            raise Forbidden(phrase("This course is frozen, so nothing can be changed."))
+
+    def _writable(self, user: str) -> str:
+        self._check_may_write()
         if not self.is_teacher and user in ("", self.viewer.user):
             return self.viewer.user
         if not (self.is_student(user) if user else self.may_configure):
@@ -207,13 +250,35 @@ class Access:
 
     @property
     def _members(self) -> dict[str, list[str]]:
-        memory = _memory(self.course.run, None)
-        if "members" not in memory:
+        def by_group() -> dict[str, list[str]]:
             members: dict[str, list[str]] = {}
             for row in self._snapshot.rows(MEMBERS):
                 members.setdefault(row["group"], []).append(row["user"])
-            memory["members"] = members
-        return memory["members"]
+            return members
+
+        return self._kept(None, "members", by_group)
+
+    def _kept(self, rights: Hashable, key: Hashable, compute: Callable[[], Value]) -> Value:
+        if rights not in self._shelves:
+            self._shelves[rights] = memory.shelf(self.course.id, self.course.run, rights)
+        shelf = self._shelves[rights]
+        if key not in shelf:
+            shelf[key] = compute()
+            memory.weigh(shelf, self._snapshot.bytes_read - self._weighed)
+            self._weighed = self._snapshot.bytes_read
+        return shelf[key]
+
+    @cached_property
+    def _visible_names(self) -> VisibleNames:
+        return VisibleNames(self._snapshot, self.viewer, language(self.viewer.lang).gettext(HIDDEN_NAME))
+
+    def _in_full(self, rows: list[Row]) -> list[Row]:
+        if not (self.viewer.full_names and rows):
+            return rows
+        full = {
+            row["user"]: row["name"] for row in self._snapshot.rows(FULL_NAMES, {row["user"] for row in rows})
+        }
+        return [row | {"name": full[row["user"]]} if row["user"] in full else row for row in rows]
 
     def _rows(self, table: Table, users: Collection[str] | None, limit: int = -1) -> list[Row]:
         if self.why(table):
@@ -232,4 +297,18 @@ class Access:
             rows = [row if self._shows_level(row) else row | _NO_LEVEL for row in rows]
         if table.grade_columns and not (self.is_teacher and self.viewer.grades):
             rows = [row | dict.fromkeys(table.grade_columns) for row in rows]
-        return rows
+        if table.outline_names and not self.is_teacher:
+            rows = _changed(rows, table.outline_names, self._visible_names.shown)
+        if self.is_teacher and not self.may_see_class:
+            rows = _changed(rows, table.class_columns, _without_class_figures)
+            if table.rank:
+                rows = [row | {table.rank: place} for place, row in enumerate(rows, 1)]
+        return self._in_full(rows) if table.named else rows
+
+
+def _changed(rows: list[Row], columns: tuple[str, ...], change: Callable[[Any], Any]) -> list[Row]:
+    return [row | {column: change(row[column]) for column in columns} for row in rows] if columns else rows
+
+
+def _without_class_figures(cell: Any) -> Any:
+    return [said.get("narrow", said) for said in cell] if is_phrase(cell) else None

@@ -11,6 +11,7 @@ def note_prompts(view: View, items: Sequence[str] = (), actions: Sequence[str] =
     """Only the first showing to the student in person is kept, so most page views write nothing."""
     keys = {prompts.ITEM + item for item in items} | {prompts.ACTION + action for action in actions}
     # Static pages are built as if under "log in as".
-    if keys and not (view.is_teacher or view.viewer.logged_in_as):
-        for key in sorted(keys - {entry.key for entry in view.entries(prompts.KIND)}):
-            view.put(prompts.KIND, key, int(time.time()), readers="nobody")
+    if keys and view.viewer.may_write and not view.is_teacher:
+        new = sorted(keys - {entry.key for entry in view.entries(prompts.KIND)})
+        if new:
+            view.note_in_passing(prompts.KIND, dict.fromkeys(new, int(time.time())))

@@ -11,6 +11,7 @@ from markupsafe import Markup
 from umplugin.phrases import phrase
 from umplugin.views.access import Forbidden
 from umplugin.views.charts import axis_top
+from umplugin.views.forms import all_forms
 from umplugin.views.language import Language
 from umplugin.views.pages import DASHBOARD, STUDENT_PATH, Page
 from umplugin.views.view import View, student_path
@@ -24,7 +25,7 @@ def render_page(view: View, page: Page) -> Markup:
         raise Forbidden(phrase("This is for teachers."))
     view.path = student_path(view.subject) if page.path == STUDENT_PATH else page.path
     nobody = nobody_to_show(view)
-    panels = [] if nobody else [html for name in page.panels if (html := _render_panel(view, name))]
+    panels = [] if nobody else [(name, _render_panel(view, name)) for name in page.panels]
     frame = environment(view.language).get_template("portlet.html" if page.path == "portlet" else "page.html")
     return Markup(
         frame.render(
@@ -35,6 +36,7 @@ def render_page(view: View, page: Page) -> Markup:
             nobody=nobody,
             stale=time.time() - view.course.updated > view.settings.pages.stale_hours * 3600,
             styles=styles(),
+            script=_script(),
         )
     )
 
@@ -80,7 +82,7 @@ def environment(language: Language) -> Environment:
     )
     jinja.policies["ext.i18n.trimmed"] = True
     jinja.install_gettext_translations(language.translations, newstyle=True)  # type: ignore[attr-defined]
-    jinja.globals.update(language=language, axis_top=axis_top, zip=zip)
+    jinja.globals.update(language=language, axis_top=axis_top, zip=zip, forms=all_forms())
     jinja.filters.update(
         say=language.say,
         number=language.number,
@@ -101,8 +103,14 @@ def styles() -> Markup:
     return Markup(" ".join(" ".join(sheet.read_text("utf-8") for sheet in sheets).split()))
 
 
-def _render_panel(view: View, name: str) -> Markup | None:
+@cache
+def _script() -> Markup:
+    return Markup((TEMPLATES / "drafts.js").read_text("utf-8"))
+
+
+def _render_panel(view: View, name: str) -> Markup:
+    view.panel = name
     context = import_module(f"umplugin.views.panels.{name}").context(view)
     if context is None:
-        return None
+        return Markup()
     return Markup(environment(view.language).get_template(f"panels/{name}.html").render(context, view=view))

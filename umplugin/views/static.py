@@ -1,7 +1,6 @@
 """Writes the pages as files, following every link so that none is dead."""
 
 import re
-import shutil
 from codecs import BOM_UTF8
 from collections import deque
 from collections.abc import Iterable, Mapping
@@ -12,7 +11,6 @@ from urllib.parse import unquote
 
 from markupsafe import Markup
 
-from umplugin.errors import InputError
 from umplugin.settings import Settings
 from umplugin.store import CourseInfo, Snapshot, Store
 from umplugin.tables import catalogue
@@ -22,11 +20,9 @@ from umplugin.views.language import language
 from umplugin.views.links import Links
 from umplugin.views.pages import STUDENT_PATH, find_page
 from umplugin.views.render import environment, page_title, render_document, render_page, styles
+from umplugin.views.report_folder import Files, ReportFolder
 from umplugin.views.view import View
 from umplugin.views.viewer import Viewer, owner
-
-# Marks a folder as ours to replace.
-MARKER = ".umplugin"
 
 
 class FileLinks(Links):
@@ -79,56 +75,36 @@ def file_name(id: str) -> str:
 
 def render_site(store: Store, settings: Settings, out: Path, courses: Iterable[str]) -> Path:
     """Write the courses' pages under `out`, and return the page to open."""
-    ours = (out / MARKER).exists()
-    if not ours and (
-        taken := next((path for path in [out / "index.html", *out.glob("course-*")] if path.exists()), None)
-    ):
-        raise InputError(f"{taken} is not umplugin's and would be replaced; give --out another folder.")
-    _write(out / MARKER, b"")
-    for course in courses:
-        with store.results.reading(course) as snapshot:
-            if snapshot:
-                _render_course(store, snapshot, settings, out / _folder(course))
-    stored = {_folder(course): course for course in store.results.course_ids()}
-    for folder in out.glob("course-*"):
-        if folder.name not in stored and (folder / MARKER).exists() and _is_from(folder, store):
-            shutil.rmtree(folder)
-    listed = {name: store.results.info(course) for name, course in stored.items() if (out / name).exists()}
-    words = language(settings.pages.language)
-    body = environment(words).get_template("index.html").render(courses=listed, styles=styles())
-    _write(
-        out / "index.html", render_document(words, words.gettext("Course insights"), Markup(body)).encode()
-    )
-    return out / "index.html"
+    with ReportFolder(out, store.folder) as report:
+        for course in courses:
+            with store.results.reading(course) as snapshot:
+                if snapshot:
+                    report.replace(_folder(course), _course_files(store, snapshot, settings))
+        stored = {_folder(course): course for course in store.results.course_ids()}
+        for name in report.parts() - stored.keys():
+            report.remove(name)
+        written, words = report.parts(), language(settings.pages.language)
+        listed = {name: store.results.info(course) for name, course in stored.items() if name in written}
+        body = environment(words).get_template("index.html").render(courses=listed, styles=styles())
+        return report.write_index(
+            render_document(words, words.gettext("Course insights"), Markup(body)).encode()
+        )
 
 
 def _folder(course: str) -> str:
     return f"course-{file_name(course)}"
 
 
-def _is_from(folder: Path, store: Store) -> bool:
-    return (folder / MARKER).read_text() == _store_mark(store)
-
-
-def _store_mark(store: Store) -> str:
-    return sha256(bytes(store.folder.resolve())).hexdigest()
-
-
-def _render_course(store: Store, snapshot: Snapshot, settings: Settings, folder: Path) -> None:
-    # Afresh, so that no page outlives the person whom it is about.
-    if folder.exists():
-        shutil.rmtree(folder)
-    _write(folder / MARKER, _store_mark(store).encode())
-    (folder / "for-students").mkdir(mode=0o700)
+def _course_files(store: Store, snapshot: Snapshot, settings: Settings) -> Files:
     teacher = owner(settings.pages.language)
-    _crawl(store, snapshot, settings, teacher, folder)
+    yield from _crawl(store, snapshot, settings, teacher, "")
     for user in View(snapshot, store.typed, teacher, settings, FileLinks(snapshot.info)).students:
         # Whoever renders is not the student, so private answers stay out.
         student = Viewer(user, "student", logged_in_as=True, lang=teacher.lang)
-        _crawl(store, snapshot, settings, student, folder / "for-students" / file_name(user))
+        yield from _crawl(store, snapshot, settings, student, f"for-students/{file_name(user)}/")
 
 
-def _crawl(store: Store, snapshot: Snapshot, settings: Settings, viewer: Viewer, folder: Path) -> None:
+def _crawl(store: Store, snapshot: Snapshot, settings: Settings, viewer: Viewer, folder: str) -> Files:
     links = FileLinks(snapshot.info, viewer.user)
     links.to("portlet", {})
     while links.queue:
@@ -145,10 +121,4 @@ def _crawl(store: Store, snapshot: Snapshot, settings: Settings, viewer: Viewer,
             assert page, path
             body = render_page(view, page)
             content = render_document(view.language, page_title(view, page), body, view.course.name).encode()
-        _write(folder / links.current, content)
-
-
-def _write(file: Path, content: bytes) -> None:
-    file.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
-    file.touch(mode=0o600)
-    file.write_bytes(content)
+        yield folder + links.current, content

@@ -1,9 +1,10 @@
 """What a panel or a form is given."""
 
+import re
 from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cached_property
-from urllib.parse import quote
+from urllib.parse import quote, urlencode
 
 from umplugin.days import day_of
 from umplugin.phrases import Phrase
@@ -31,8 +32,8 @@ class View(Access):
     """`query` holds the page's parameters: `group`, and the order and page of a listing."""
 
     rejection: Rejection | None = None
-    # The page's own path; rendering sets it.
-    path = ""
+    # The page's own path, and the panel at hand; rendering sets them.
+    path = panel = ""
 
     def __init__(
         self,
@@ -87,9 +88,27 @@ class View(Access):
     def moment(self, time: int | None, clock: bool = True) -> str:
         return self.language.moment(time, self.viewer.timezone or self.course.timezone, clock)
 
-    def can_post(self, form: str) -> bool:
-        """False on static pages and under "log in as"."""
-        return bool(self.links.form(form)) and not self.viewer.logged_in_as
+    def can_post(self, form: str = "") -> bool:
+        """False on static pages, under "log in as", and in a frozen course."""
+        return bool(self.links.form(form)) and self.viewer.may_write
+
+    def draft(self, form: str) -> Mapping[str, str]:
+        """The fields of this form, if it has just been rejected."""
+        return self.rejection.fields if self.rejection and self.rejection.form == form else {}
+
+    @property
+    def just_saved(self) -> bool:
+        """Whether a form of the panel that is being rendered led here."""
+        return self.query.get("saved") == self.panel
+
+    @property
+    def place(self) -> str:
+        """What leads back from a form to this panel, with the page's listings as they are."""
+        return urlencode({**place_in(self.query), "saved": self.panel})
+
+
+def place_in(query: Mapping[str, str]) -> dict[str, str]:
+    return {key: value for key, value in query.items() if re.fullmatch(r"[a-z]+_(page|order)|saved", key)}
 
 
 def student_path(user: str) -> str:

@@ -17,11 +17,21 @@ class Viewer:
     configure: bool = False
     # Somebody else is at the keyboard: nothing is written and no private answer is shown.
     logged_in_as: bool = False
+    # The LMS has frozen the course, so nothing is written.
+    frozen: bool = False
+    # Whether the viewer gets people's full names, where the site shows others a shorter one.
+    full_names: bool = False
     lang: str = "en"
     # For dates on pages; "" for the course's.
     timezone: str = ""
     # The course modules that the viewer can open at this moment, if the LMS says.
     openable: frozenset[str] | None = None
+    # Those that they can open too, though the course page does not offer them.
+    unlisted: frozenset[str] = frozenset()
+
+    @property
+    def may_write(self) -> bool:
+        return not (self.logged_in_as or self.frozen)
 
 
 def owner(lang: str = "en") -> Viewer:

@@ -16,6 +16,9 @@ from umplugin.views.pages import STUDENT_PATH
 from umplugin.web.service import Route, Service
 from umplugin.web.tokens import Claims
 
+# The stored size of a table that takes about a twentieth of a second to write.
+QUICK_BYTES = {"csv": 400_000, "json": 400_000, "xlsx": 20_000}
+
 
 def routes() -> Iterator[Route]:
     yield Route("GET", "/courses/{course}/export/{table}", frozenset(["teacher"]), _table, "downloads")
@@ -32,13 +35,21 @@ def _table(service: Service, claims: Claims, table: str) -> Response:
         wanted = exported_table(table)
     except InputError as error:
         raise NotFound(str(error)) from None
-    with service.view(claims, request.args) as view:
+    query = request.args.to_dict()
+    with service.view(claims, query) as view:
         # A table that was worked out but is withheld must not pass for an empty one.
         if wanted.name in view.course.columns and (reason := view.why(wanted)):
             raise Forbidden(reason)
-        content = export_table(view, wanted, format)
+        quick = view.stored_bytes(wanted) < QUICK_BYTES[format]
+    arguments = claims, query, wanted.name, format
+    content = _exported(service, *arguments) if quick else service.aside(_exported, *arguments)
     mark = BOM_UTF8 if format == "csv" and request.args.get("bom") == "1" else b""
     return _file(mark + content, f"course-{claims.course}-{wanted.name}.{format}", MEDIA_TYPES[format])
+
+
+def _exported(service: Service, claims: Claims, query: dict[str, str], table: str, format: str) -> bytes:
+    with service.view(claims, query) as view:
+        return export_table(view, exported_table(table), format)
 
 
 def _model(name: str, service: Service, claims: Claims, user: str) -> Response:

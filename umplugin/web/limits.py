@@ -1,12 +1,19 @@
 """Limits on how often one person may call."""
 
 import math
+import threading
 import time
 from collections import Counter
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from threading import Lock
 
+from werkzeug.exceptions import ServiceUnavailable
+
 MINUTE = 60
+PLACE_WAIT_SECONDS = 0.2
+# For each kind of request that may have to wait.
+PLACES = {"downloads": 16, "writes": 32, "privacy": 4}
 
 
 class RateLimit:
@@ -28,3 +35,20 @@ class RateLimit:
                 self._counts.clear()
             self._counts[caller] += 1
             return math.ceil(self._ends - now) if self._counts[caller] > self._per_minute else 0
+
+
+class Lane:
+    """So many requests of a kind that may have to wait, so that the other threads stay free for pages."""
+
+    def __init__(self, places: int, refusal: str) -> None:
+        self._refusal = refusal
+        self._free = threading.BoundedSemaphore(places)
+
+    @contextmanager
+    def place(self) -> Iterator[None]:
+        if not self._free.acquire(timeout=PLACE_WAIT_SECONDS):
+            raise ServiceUnavailable(self._refusal, retry_after=MINUTE)
+        try:
+            yield
+        finally:
+            self._free.release()

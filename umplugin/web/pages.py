@@ -7,11 +7,10 @@ from urllib.parse import parse_qsl, quote, unquote
 from flask import Response, request
 from werkzeug.exceptions import BadRequest, UnsupportedMediaType
 
-from umplugin.phrases import N_
-from umplugin.views.forms import Rejected, all_forms
+from umplugin.views.forms import Outdated, Rejected, all_forms
 from umplugin.views.pages import DASHBOARD, PAGES, STUDENT_PATH, Page, find_page
 from umplugin.views.render import page_title, render_page
-from umplugin.views.view import Rejection, View, student_path
+from umplugin.views.view import View, place_in, student_path
 from umplugin.web.service import Route, Service
 from umplugin.web.tokens import Claims
 
@@ -36,8 +35,7 @@ def _home(service: Service, claims: Claims) -> Response:
 def _show(path: str, service: Service, claims: Claims, user: str = "") -> Response:
     page = find_page(path, claims.role)
     assert page
-    # A page notes which suggestions it showed. Unlike a saved form, that is not worth waiting for the disk.
-    with service.store.typed.unsynced(), service.view(claims, request.args, user) as view:
+    with service.view(claims, request.args, user) as view:
         return _rendered(view, page)
 
 
@@ -49,15 +47,15 @@ def _submit(name: str, service: Service, claims: Claims) -> Response:
     if page.path == STUDENT_PATH and claims.role == "teacher":
         subject = subject or fields.get("user", "")
         page = page if subject else DASHBOARD[0]
-    with service.view(claims, {"group": fields.get("group", "")}, subject) as view:
+    place = place_in(dict(parse_qsl(f"{fields.get('place', '')}&{fields.get('then', '')}")))
+    with service.view(claims, {**place, "saved": "", "group": fields.get("group", "")}, subject) as view:
         try:
             form.submit(view, fields)
         except Rejected as rejected:
-            view.rejection = Rejection(name, fields, rejected.reason)
-            return _rendered(view, page, 400)
-        location = view.link(student_path(view.subject) if page.path == STUDENT_PATH else page.path)
-        saved = view.language.gettext(N_("Saved."))
-        return Response(status=303, headers={"Location": location, "Umplugin-Message": quote(saved)})
+            return _rendered(view, page, 409 if isinstance(rejected, Outdated) else 400)
+        location = view.link(student_path(view.subject) if page.path == STUDENT_PATH else page.path, **place)
+    service.store.copy_records()
+    return Response(status=303, headers={"Location": location + "#um-saved" * ("saved" in place)})
 
 
 def _rendered(view: View, page: Page, status: int = 200) -> Response:

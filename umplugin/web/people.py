@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from flask import Response, jsonify
 
-from umplugin.privacy.erasures import ALL
+from umplugin.erasures import ALL
 from umplugin.web.service import Route, Service
 from umplugin.web.tokens import Claims
 
@@ -12,11 +12,11 @@ PRIVACY = frozenset(["privacy"])
 
 
 def routes() -> Iterator[Route]:
-    yield Route("GET", "/people/{user}/courses", PRIVACY, _courses, None)
-    yield Route("GET", "/courses/{course}/people", PRIVACY, _people, None)
-    yield Route("GET", "/courses/{course}/people/{user}", PRIVACY, _export, None)
-    yield Route("DELETE", "/courses/{course}/people", PRIVACY, _erase, None)
-    yield Route("DELETE", "/courses/{course}/people/{user}", PRIVACY, _erase, None)
+    yield Route("GET", "/people/{user}/courses", PRIVACY, _courses, "privacy")
+    yield Route("GET", "/courses/{course}/people", PRIVACY, _people, "privacy")
+    yield Route("GET", "/courses/{course}/people/{user}", PRIVACY, _export, "privacy")
+    yield Route("DELETE", "/courses/{course}/people", PRIVACY, _erase, "privacy")
+    yield Route("DELETE", "/courses/{course}/people/{user}", PRIVACY, _erase, "privacy")
 
 
 def _courses(service: Service, claims: Claims, user: str) -> Response:

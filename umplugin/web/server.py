@@ -10,6 +10,7 @@ from waitress import create_server
 
 from umplugin.errors import InputError
 from umplugin.settings.serve import ServeSettings
+from umplugin.web.limits import PLACES
 
 # Waitress hangs up on a body beyond its own limit. Up to there, the sender gets an explanation.
 HANG_UP_FACTOR = 64
@@ -19,6 +20,8 @@ def serve(app: WSGIApplication, settings: ServeSettings, announce: Callable[[str
     """Until interrupted or terminated. `announce` gets the address once it accepts connections."""
     # Requests that queue for a moment are normal, and would fill the journal.
     logging.getLogger("waitress.queue").setLevel(logging.ERROR)
+    # A block takes the interpreter back after each query, and by default waits 5 ms for each busy thread.
+    sys.setswitchinterval(0.001)
     try:
         server = create_server(
             app,
@@ -26,7 +29,7 @@ def serve(app: WSGIApplication, settings: ServeSettings, announce: Callable[[str
             port=settings.port,
             # The block knows the service by this.
             ident="umplugin",
-            threads=settings.threads,
+            threads=settings.threads + sum(PLACES.values()),
             connection_limit=settings.max_connections,
             max_request_body_size=HANG_UP_FACTOR * settings.max_body_bytes,
             asyncore_use_poll=True,

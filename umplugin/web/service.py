@@ -3,17 +3,25 @@
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass
-from typing import Literal
+from typing import Literal, TypeVar
 
-from flask import Response, request
-from werkzeug.exceptions import NotFound, ServiceUnavailable
+from flask import Response, has_request_context, request
+from werkzeug.exceptions import NotFound
 
+from umplugin.errors import Stopped
 from umplugin.phrases import N_
 from umplugin.settings import Settings
 from umplugin.store import Store
+from umplugin.store.health import RESULTS_FILE, TYPED_FILE, damage_in
 from umplugin.views.view import View
+from umplugin.web.helpers import Helpers
 from umplugin.web.links import ServiceLinks
 from umplugin.web.tokens import Claims
+
+Answer = TypeVar("Answer")
+
+QUICKLY_CHECKED_BYTES = 50_000_000
+_GONE = "The store is gone. Bring back what people typed with `umplugin restore`, then run `umplugin run`."
 
 
 @dataclass(frozen=True)
@@ -24,8 +32,8 @@ class Route:
     roles: frozenset[str]
     # Called with the Service, the Claims and the path's parts other than the course.
     handler: Callable[..., Response]
-    # The rate limit that it counts against. Moodle's privacy tasks work in bulk, and have none.
-    limit: Literal["reads", "downloads", "writes"] | None = "reads"
+    # The limits that it counts against.
+    kind: Literal["reads", "downloads", "writes", "privacy"] = "reads"
 
 
 class Service:
@@ -33,13 +41,31 @@ class Service:
         self.settings = settings
         self._store = Store(settings.store)
         self._files = self._identity()
+        self._helpers = Helpers()
+        self._checked: tuple[object, str] = None, ""
+
+    def damage(self, suspected: bool = False) -> str:
+        """What is wrong with the store. Its files are looked into again only once they have changed."""
+        folder = self.settings.store
+        files = [file.stat() for name in (TYPED_FILE, RESULTS_FILE) if (file := folder / name).exists()]
+        state = [(file.st_ino, file.st_size, file.st_mtime_ns) for file in files]
+        if not files:
+            return _GONE
+        if state != self._checked[0] or (suspected and not self._checked[1]):
+            thorough = sum(file.st_size for file in files) < QUICKLY_CHECKED_BYTES
+            self._checked = state, damage_in(folder, thorough)
+        return self._checked[1]
+
+    def aside(self, work: Callable[..., Answer], *arguments: object) -> Answer:
+        """Have another process do long work, which here would keep blocks waiting for the interpreter."""
+        return self._helpers.do(_with_service, self.settings, work, *arguments)
 
     @property
     def store(self) -> Store:
         """Opened again after a rebuild has replaced its files, since open connections keep the old ones."""
-        if self._identity() != self._files:
+        if self._identity() != self._files or not all(self._files):
             if not Store.exists(self.settings.store):
-                raise ServiceUnavailable("The store is gone. Run `umplugin run` to rebuild it.")
+                raise Stopped(_GONE)
             self._store = Store(self.settings.store)
             self._files = self._identity()
         return self._store
@@ -51,11 +77,13 @@ class Service:
         with store.results.reading(claims.course or "") as snapshot:
             if snapshot is None:
                 raise NotFound(N_("This course has not been analysed yet. This fills after the next update."))
-            links = ServiceLinks(snapshot.info, claims, request.script_root)
+            links = ServiceLinks(snapshot.info, claims, request.script_root if has_request_context() else "")
             yield View(snapshot, store.typed, claims.viewer(), self.settings, links, query, subject)
 
-    def _identity(self) -> tuple[int, int] | None:
-        try:
-            return self._store.results.path.stat().st_ino, self._store.typed.path.stat().st_ino
-        except FileNotFoundError:
-            return None
+    def _identity(self) -> list[int]:
+        files = (self.settings.store / name for name in (TYPED_FILE, RESULTS_FILE))
+        return [stat.st_ino if file.exists() and (stat := file.stat()).st_size else 0 for file in files]
+
+
+def _with_service(settings: Settings, work: Callable[..., Answer], *arguments: object) -> Answer:
+    return work(Service(settings), *arguments)

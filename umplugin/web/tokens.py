@@ -1,5 +1,8 @@
 """The signed token in which Moodle vouches for the viewer."""
 
+import zlib
+from base64 import b64decode
+from itertools import accumulate
 from typing import Literal
 from zoneinfo import ZoneInfo
 
@@ -32,10 +35,25 @@ class Claims(BaseModel):
     logged_in_as: bool = False
     configure: bool = True
     openable: frozenset[str] | None = None
+    unlisted: frozenset[str] = frozenset()
+    frozen: bool = False
+    full_names: bool = False
     timezone: str = ""
     messaging: bool = True
     wwwroot: str = Field("", pattern="^(https?://.+)?$")
     sesskey: str = ""
+
+    @field_validator("groups", "openable", "unlisted", mode="before")
+    @classmethod
+    def _unpacked(cls, ids: object) -> object:
+        """A long list comes as the steps between its ids, with commas, deflated and in base64."""
+        if not isinstance(ids, str):
+            return ids
+        try:
+            steps = zlib.decompress(b64decode(ids), wbits=-zlib.MAX_WBITS)
+        except zlib.error:
+            raise ValueError("not deflated") from None
+        return list(map(str, accumulate(map(int, steps.split(b",")))))
 
     @field_validator("timezone")
     @classmethod
@@ -58,6 +76,9 @@ class Claims(BaseModel):
             lang=self.lang,
             timezone=self.timezone,
             openable=self.openable,
+            unlisted=self.unlisted,
+            frozen=self.frozen,
+            full_names=self.full_names,
         )
 
 

@@ -27,7 +27,8 @@ final class footer {
         if (
             !in_array($PAGE->pagetype, ['mod-page-view', 'mod-book-view']) || !$PAGE->cm
             || !get_config('block_umplugin', 'signals') || \core\session\manager::is_loggedinas()
-            || is_role_switched($PAGE->course->id) || viewer::role($PAGE->course) !== 'student'
+            || is_role_switched($PAGE->course->id) || viewer::is_frozen($PAGE->context)
+            || viewer::role($PAGE->course) !== 'student'
         ) {
             return '';
         }

@@ -15,12 +15,41 @@ final class token {
     /** Seconds for which a token is good. */
     private const LIFETIME = 60;
 
+    /** nginx and Apache refuse a header of over 8 kB by default. */
+    private const MOST_BYTES = 7800;
+
+    /** Lists with more ids than this are packed. */
+    private const SHORT_LIST = 50;
+
     /**
      * Signs the claims, adding their expiry.
      */
     public static function sign(array $claims, string $secret): string {
+        $claims = array_map([self::class, 'packed'], $claims);
+        $token = self::encoded($claims, $secret);
+        // Without these, the service goes by what could be opened at its last run.
+        $shorter = array_diff_key($claims, ['openable' => 0, 'unlisted' => 0]);
+        return strlen($token) <= self::MOST_BYTES ? $token : self::encoded($shorter, $secret);
+    }
+
+    /**
+     * A long list of ids as the steps between them, deflated. Any other claim stays as it is.
+     */
+    private static function packed($claim) {
+        if (!is_array($claim) || count($claim) <= self::SHORT_LIST) {
+            return $claim;
+        }
+        sort($claim, SORT_NUMERIC);
+        $steps = array_map(fn($id, $before) => $id - $before, $claim, [0, ...array_slice($claim, 0, -1)]);
+        return base64_encode(gzdeflate(implode(',', $steps), 9));
+    }
+
+    /**
+     * The token's text.
+     */
+    private static function encoded(array $claims, string $secret): string {
         $encode = fn(string $bytes) => rtrim(strtr(base64_encode($bytes), '+/', '-_'), '=');
-        $payload = json_encode(['exp' => time() + self::LIFETIME] + $claims, JSON_THROW_ON_ERROR);
+        $payload = json_encode(['exp' => time() + self::LIFETIME] + $claims, JSON_THROW_ON_ERROR | JSON_UNESCAPED_SLASHES);
         $signed = $encode('{"alg":"HS256","typ":"JWT"}') . '.' . $encode($payload);
         return $signed . '.' . $encode(hash_hmac('sha256', $signed, $secret, true));
     }

@@ -25,6 +25,10 @@ final class viewer {
         if (!isloggedin() || isguestuser() || $course->id == SITEID || !can_access_course($course, null, '', true)) {
             return null;
         }
+        // Moodle stops showing a disabled block, but goes on serving its scripts.
+        if (!in_array('umplugin', \core_plugin_manager::instance()->get_enabled_plugins('block'))) {
+            return null;
+        }
         // "Log in as" granted in one course opens no other. The Dashboard does not check that for us.
         if (manager::is_loggedinas()) {
             $granted = $USER->loginascontext;
@@ -59,12 +63,23 @@ final class viewer {
             'grades' => has_all_capabilities(['moodle/grade:viewall', 'moodle/grade:viewhidden'], $context),
             'logged_in_as' => manager::is_loggedinas(),
             'configure' => has_capability('block/umplugin:configure', $context),
-            'openable' => self::openable($modules),
+            'frozen' => self::is_frozen($context),
+            'full_names' => has_capability('moodle/site:viewfullnames', $context),
+            'openable' => $role === 'student' ? self::openable($modules, true) : null,
+            'unlisted' => $role === 'student' ? self::openable($modules, false) : [],
             'timezone' => \core_date::get_user_timezone(),
             'messaging' => !empty($CFG->messaging) && has_capability('moodle/site:sendmessage', \context_system::instance()),
             'wwwroot' => $CFG->wwwroot,
             'sesskey' => sesskey(),
         ];
+    }
+
+    /**
+     * Whether Moodle would refuse the user any capability to write here.
+     */
+    public static function is_frozen(\context $context): bool {
+        global $CFG;
+        return !empty($CFG->contextlocking) && $context->locked && (!is_siteadmin() || !empty($CFG->contextlockappliestoadmin));
     }
 
     /**
@@ -83,10 +98,13 @@ final class viewer {
     }
 
     /**
-     * The ids of the activities that the user can open and find on the course page right now.
+     * The ids of the activities that the user can open right now, and either can or cannot find on the course page.
      */
-    private static function openable(course_modinfo $modules): array {
-        $open = array_filter($modules->get_cms(), fn($module) => $module->uservisible && $module->is_visible_on_course_page());
+    private static function openable(course_modinfo $modules, bool $listed): array {
+        $open = array_filter(
+            $modules->get_cms(),
+            fn($module) => $module->uservisible && $listed === ($module->is_visible_on_course_page() && !$module->is_stealth())
+        );
         return array_map('strval', array_keys($open));
     }
 }

@@ -1,5 +1,7 @@
 """Read-only connections, time limits, retries, and one sentence for each failure."""
 
+import os
+import signal
 import socket
 import subprocess
 import threading
@@ -58,6 +60,30 @@ def test_every_query_has_a_time_limit(url):
         with pytest.raises(DatabaseFailure, match="time limit"):
             ask()
     assert database.rows("SELECT 1") == [(1,)]
+
+
+@pytest.mark.parametrize("fast", [False, True], ids=["driver", "connectorx"])
+def test_a_frozen_server_is_given_up_on(postgresql, monkeypatch, fast):
+    monkeypatch.setattr("umplugin.sources.database.connection.GRACE_SECONDS", 0.5, raising=False)
+    database, frozen = connect(postgresql.create_database(), query_seconds=3), []
+    database.arrow("SELECT 1 AS n", NUMBER)
+    sleeper = "SELECT pid FROM pg_stat_activity WHERE wait_event = 'PgSleep'"
+
+    def freeze():
+        while not frozen:
+            frozen.extend(pid for (pid,) in connect(postgresql.url()).rows(sleeper))
+        os.kill(frozen[0], signal.SIGSTOP)
+
+    threading.Thread(target=freeze).start()
+    thaw = threading.Timer(30, lambda: os.kill(frozen[0], signal.SIGCONT))
+    thaw.start()
+    query = "SELECT 1::bigint AS n FROM pg_sleep(2)"
+    try:
+        with pytest.raises(Unreachable, match="No answer came"):
+            database.arrow(query, NUMBER) if fast else database.rows(query)
+    finally:
+        thaw.cancel()
+        os.kill(frozen[0], signal.SIGCONT)
 
 
 def test_a_wrong_prefix_or_course(url, tmp_path):
@@ -130,9 +156,8 @@ def test_resting_takes_a_multiple_of_the_querys_time(mariadb, monkeypatch):
     assert len(pauses) == 1 and pauses[0] >= 0.15
 
 
-@pytest.mark.usefixtures("mariadb")
-def test_the_log_travels_over_tls(tmp_path):
-    server = MariaDB()
+def test_the_log_travels_over_tls(mariadb):
+    server = type(mariadb)()
     with server:
         key, certificate = server.folder / "key.pem", server.folder / "certificate.pem"
         request = "openssl req -x509 -newkey rsa:2048 -nodes -subj /CN=db -addext subjectAltName=IP:127.0.0.1"
@@ -144,7 +169,7 @@ def test_the_log_travels_over_tls(tmp_path):
         server.stop()
         server.options = (f"--ssl-key={key}", f"--ssl-cert={certificate}")
         server.start()
-        status = "information_schema.session_status"
+        status = f"{'information' if type(server) is MariaDB else 'performance'}_schema.session_status"
         query = f"SELECT LENGTH(variable_value) AS n FROM {status} WHERE variable_name = 'SSL_CIPHER'"
         for options in (f"ssl_ca={certificate}", "ssl_check_hostname=false", "ssl_cipher=HIGH"):
             assert connect(f"{server.url('mysql')}?{options}").arrow(query, NUMBER)["n"][0].as_py() > 0

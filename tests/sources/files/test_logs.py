@@ -173,7 +173,7 @@ def test_a_managers_download_gives_what_a_teachers_does(shared):
     assert events(managers)[: len(teachers)] == teachers
 
 
-def test_feedback_that_is_not_anonymous_counts(tmp_path):
+def test_no_survey_has_respondents_whatever_its_name(tmp_path):
     answer = "submitted response for 'feedback' activity with course module id '{}'."
     rows = [
         logged(TIME, 7, "Ana", answer.format(5), context="Encuesta: Opinión anónima"),
@@ -182,7 +182,28 @@ def test_feedback_that_is_not_anonymous_counts(tmp_path):
             TIME, 7, "Ana", "viewed the 'page' activity with course module id '8'.", context="Page: Anonymity"
         ),
     ]
-    assert sorted(read(download(tmp_path / "logs.csv", rows)).events["item"]) == ["6", "8"]
+    rows.append(
+        logged(
+            TIME,
+            7,
+            "Ana",
+            "viewed the 'questionnaire' activity with course module id '9'.",
+            context="Questionnaire: Wishes",
+        )
+    )
+    assert sorted(read(download(tmp_path / "logs.csv", rows)).events["item"]) == ["8"]
+
+
+def test_nor_has_a_survey_in_an_unmarked_dump_or_an_access_log(tmp_path):
+    dump = [["eventname", "userid", "courseid", "timecreated", "contextinstanceid"]]
+    dump += [
+        [f"\\mod_{kind}\\event\\course_module_viewed", 7, 2, 1710928801, id]
+        for id, kind in enumerate(("feedback", "page"), 5)
+    ]
+    line = '192.0.2.1 - ana [20/Mar/2024:10:00:00 +0000] "GET /mod/{}.php?id={} HTTP/1.1" 200 5\n'
+    access = line.format("feedback/complete", 5) + line.format("page/view", 6)
+    for file in (write(tmp_path / "dump.csv", dump), write(tmp_path / "access.log", access)):
+        assert read(file).events["item"].tolist() == ["6"]
 
 
 @pytest.mark.parametrize(

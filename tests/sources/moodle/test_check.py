@@ -13,6 +13,7 @@ from tests.databases import SAMPLE_AS_OF
 from tests.sources.moodle.helpers import LOG, assert_same_course, course_at, execute
 from tests.support import umplugin
 from umplugin.cli import cli
+from umplugin.demo import load, simulate
 from umplugin.errors import InputError
 from umplugin.settings import Settings
 from umplugin.sources.moodle import MoodleSite
@@ -84,14 +85,49 @@ def test_the_account_can_read_nothing_private_and_write_nothing(account):
         "SELECT password FROM mdl_user",
         f"SELECT ip FROM {LOG}",
         f"SELECT other FROM {LOG}",
+        f"SELECT userid FROM {LOG}",
+        f"SELECT realuserid FROM {LOG}",
         f"SELECT message FROM {place}.mdl_forum_posts",
         f"SELECT value FROM {place}.mdl_config",
+        "SELECT value FROM mdl_config_plugins",
         "UPDATE mdl_user SET deleted = 1 WHERE id = 0",
     ):
-        with pytest.raises(sa.exc.DBAPIError, match=r"denied|Unknown column|doesn't exist"):
+        with pytest.raises(sa.exc.DBAPIError, match=r"denied|doesn't exist"):
             execute(account.url, statement)
-    assert ("hush",) not in execute(account.url, "SELECT value FROM mdl_config")
-    assert execute(account.url, "SELECT value FROM mdl_config_plugins") == [("logstore_standard",)]
+
+
+def test_its_routines_give_no_secret_and_no_anonymous_author(account, tmp_path):
+    queries = MoodleSite(account.url, Settings(store=tmp_path)).queries
+    assert "hush" not in str(queries.call("config"))
+    numbers = queries.call("log_by_id", 0, 10**9)[0][1].split()
+    actors = dict(zip(numbers[::2], numbers[1::2], strict=True))
+    anonymous = execute(account.owner, f"SELECT id FROM {LOG} WHERE anonymous = 1")
+    assert {actors[str(id)] for (id,) in anonymous} == {"-1"}
+
+
+def test_the_url_may_name_the_database_of_the_routines(account, tmp_path):
+    url = sa.make_url(account.url)
+    if url.get_backend_name() == "mysql":
+        url = url.set(database=f"{url.database}_umplugin")
+    assert len(course_at(url.render_as_string(hide_password=False), tmp_path).students) == 57
+
+
+@pytest.mark.parametrize("kind", ["mariadb", "postgresql"])
+def test_nothing_of_ours_stands_in_the_way_of_an_upgrade_or_a_backup(request, kind):
+    # A server of its own, since the whole of it is dumped, and since there is one account to a server.
+    with type(request.getfixturevalue(kind))() as server:
+        owner = server.create_database()
+        load(simulate(4, days=7), owner)
+        name = sa.make_url(owner).database
+        if kind == "mariadb":
+            broken = f"CREATE VIEW {name}_umplugin.mdl_url AS SELECT id FROM {name}.mdl_url"
+            execute(owner, f"CREATE DATABASE {name}_umplugin", broken, "DROP TABLE mdl_url")
+        server.run_script(owner, check(owner).encode())
+        widen = "MODIFY value LONGTEXT" if kind == "mariadb" else "ALTER COLUMN value TYPE varchar"
+        execute(owner, f"ALTER TABLE mdl_config {widen}")
+        execute(owner, *(f"DROP TABLE {table}" for table in ("mdl_feedback", "mdl_config_plugins", LOG)))
+        assert b"mdl_course_modules" in server.dump(owner)
+        server.run_script(owner, check(owner).encode())
 
 
 def test_messages_are_granted_on_request_and_taken_back(account, tmp_path):

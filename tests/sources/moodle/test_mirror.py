@@ -9,7 +9,7 @@ import pytest
 from tests.databases import SAMPLE_AS_OF
 from tests.sources.moodle.helpers import LOG, assert_same_course, execute, site_at, watch_queries
 from umplugin.demo import load, simulate
-from umplugin.privacy.erasures import Erasure
+from umplugin.erasures import Erasure, Erasures
 from umplugin.sources.moodle.mirror import Mirror
 
 NEW_ROW = (
@@ -76,7 +76,7 @@ def test_erasure_lasts_and_later_activity_counts(own_sample, tmp_path):
     run(site)
     (site.mirror.folder / "2.99999999.draft").write_text("left by a killed run")
     erasures = [Erasure("7", "", SAMPLE_AS_OF - 10)]
-    assert "2" in Mirror(site.mirror.folder, erasures).scrub()
+    assert "2" in Mirror(site.mirror.folder, Erasures(erasures)).scrub()
     assert 7 not in site.mirror.read(2)["actor"].to_pylist()
     assert not list(site.mirror.folder.glob("*.draft"))
     execute(own_sample, NEW_ROW.format(SAMPLE_AS_OF), NEW_ROW.format(1760000000))
@@ -96,7 +96,7 @@ def test_a_deleted_author_is_noticed_without_enrolment_or_log(own_sample, tmp_pa
 def test_erasing_everybody_in_one_course(sample_sqlite, tmp_path):
     site = site_at(sample_sqlite, tmp_path)
     run(site)
-    assert Mirror(site.mirror.folder, [Erasure("", "2", 1760000000)]).scrub() == ["2"]
+    assert Mirror(site.mirror.folder, Erasures([("", "2", 1760000000)])).scrub() == ["2"]
     log = site.mirror.read(2).to_pandas()
     assert 1760000000 < log["time"][log["actor"] > 0].min() < 1760086400
 

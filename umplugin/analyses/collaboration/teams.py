@@ -8,7 +8,6 @@ from umplugin.analyses.collaboration.indicators import Columns, Credits
 from umplugin.analyses.study import Study
 from umplugin.days import DAY, day_of
 from umplugin.mining.significance import anova
-from umplugin.options import ARMS as ARM_NAMES
 from umplugin.phrases import Phrase, phrase
 from umplugin.tables.collaboration import ARMS, COUNTS, TEAMS
 from umplugin.tables.roster import MEMBERS
@@ -60,29 +59,38 @@ def arm_table(
     study: Study, teams: dict[Team, list[int]], messages: Credits, period: range, grade: NDArray[np.float64]
 ) -> pd.DataFrame | Phrase:
     """Teams, not students, were given a portlet, so teams are what is averaged and tested."""
-    arms = {team: study.options.arms.get(team[0], ARM_NAMES[0]) for team in teams}
-    if len(set(arms.values())) < 2:
+    options, timezone = study.options, study.course.timezone
+    if len({options.arm_of(id) for id, _ in teams}) < 2:
         return phrase("Every team has the same block. Give some teams another one under Options.")
-    since = max(day_of(study.options.arms_since, study.course.timezone), period.start)
-    if since >= period.stop:
-        return phrase("The comparison starts with the first post after the blocks were given out.")
+    outcome = pd.Series(study.outcome(undated=True))
 
-    def weekly_rate(days: range) -> NDArray[np.float64]:
-        inside = (messages.day >= days.start) & (messages.day < days.stop)
-        return np.bincount(messages.student[inside], minlength=len(grade)) * 7 / (len(days) or np.nan)
+    def weekly_rate(members: list[int], days: range) -> float:
+        inside = (
+            (messages.day >= days.start) & (messages.day < days.stop) & np.isin(messages.student, members)
+        )
+        return inside.sum() * 7 / len(members) / (len(days) or np.nan)
 
-    students = pd.DataFrame(
+    # Each team counts from its own change, so that changing one leaves the others' figures as they are.
+    by_team = pd.DataFrame(
         {
-            "before": weekly_rate(range(period.start, since)),
-            "after": weekly_rate(range(since, period.stop)),
-            "grade": grade,
-            "outcome": study.outcome(undated=True),
+            "arm": options.arm_of(id),
+            "students": len(members),
+            "before": weekly_rate(members, range(period.start, since)),
+            "after": weekly_rate(members, range(since, period.stop)),
+            "grade": grade[members].mean(),
+            "outcome": outcome[members].mean(),
         }
+        for (id, _), members in teams.items()
+        if (since := max(day_of(options.arm_since(id), timezone), period.start)) < period.stop
     )
-    by_team = pd.DataFrame([students.iloc[members].mean() for members in teams.values()])
-    by_team = by_team.assign(arm=list(arms.values()), students=[len(members) for members in teams.values()])
+    if by_team.empty or by_team["arm"].nunique() < 2:
+        return phrase("The comparison starts with the first post after the blocks were given out.")
     grouped = by_team.groupby("arm")
-    table = grouped[list(students)].mean().assign(teams=grouped.size(), students=grouped["students"].sum())
+    table = (
+        grouped[["before", "after", "grade", "outcome"]]
+        .mean()
+        .assign(teams=grouped.size(), students=grouped["students"].sum())
+    )
     change = by_team["after"] - by_team["before"].fillna(0)
     return table.assign(p=_anova(change, by_team["arm"])).reset_index()[list(ARMS.columns)]
 

@@ -90,15 +90,15 @@ def seldom_comes(record: Record) -> Signs:
     typical = int(np.median(record.sessions[record.came]))
     few = (record.sessions < record.settings.seldom_share * typical) & record.came
     for student in np.flatnonzero(few):
-        yield (
-            student,
-            counted(
-                "only %(num)s visit, where %(typical)s is typical",
-                "only %(num)s visits, where %(typical)s is typical",
-                record.sessions[student],
-                typical=typical,
-            ),
+        visits = record.sessions[student]
+        sign = counted(
+            "only %(num)s visit, where %(typical)s is typical",
+            "only %(num)s visits, where %(typical)s is typical",
+            visits,
+            typical=typical,
         )
+        sign["narrow"] = counted("only %(num)s visit so far", "only %(num)s visits so far", visits)
+        yield student, sign
 
 
 def behind(record: Record) -> Signs:

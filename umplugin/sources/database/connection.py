@@ -1,7 +1,9 @@
 """Running queries: read-only, limited in time, retried, and as gently as the settings ask."""
 
+import threading
 import time
 from collections.abc import Callable, Mapping, Sequence
+from concurrent.futures import Future, wait
 from functools import cached_property
 from typing import Any, TypeVar
 
@@ -10,11 +12,15 @@ import sqlalchemy as sa
 
 from umplugin.settings.moodle import MoodleSettings
 from umplugin.sources.database import bulk
+from umplugin.sources.database.address import describe
 from umplugin.sources.database.engines import engine_for, guards
-from umplugin.sources.database.failures import Unreachable, explain
+from umplugin.sources.database.failures import Frozen, Unreachable, explain
 
 Rows = Sequence[Any]
 Answer = TypeVar("Answer")
+
+# How long after its own time limit a server that still works has said so.
+GRACE_SECONDS = 5
 
 _TABLES = {
     "mysql": "SELECT table_name FROM information_schema.tables WHERE table_schema = DATABASE()",
@@ -35,7 +41,7 @@ class Database:
         self.url = url
         self.settings = settings
         self.dialect = url.get_backend_name()
-        self._has_answered = False
+        self._has_answered = self._frozen = False
         self.close()  # Connections left by an earlier run may be to a file that was since replaced.
 
     @property
@@ -86,12 +92,35 @@ class Database:
             return None
         return bulk.bulk_address(self.url, any(row[-1] for row in self.rows(_ENCRYPTION[self.dialect])))
 
+    def _in_time(self, fetch: Callable[[], Answer]) -> Answer:
+        """Neither libpq nor connectorx can give up on a silent server, so a thread waits in our place."""
+        if self.dialect == "sqlite":
+            return fetch()
+        answer: Future[Answer] = Future()
+
+        def ask() -> None:
+            try:
+                answer.set_result(fetch())
+            except BaseException as error:
+                answer.set_exception(error)
+
+        seconds = max(self.settings.query_seconds, 0 if self._has_answered else self.settings.connect_seconds)
+        if not self._frozen:
+            threading.Thread(target=ask, daemon=True).start()
+            if wait([answer], seconds + GRACE_SECONDS).done:
+                return answer.result()
+        self._frozen = True
+        raise Frozen(
+            f"No answer came from {describe(self.url)} within moodle.query_seconds. Check "
+            "that the server works."
+        )
+
     def _patiently(self, fetch: Callable[[], Answer]) -> Answer:
         retries = 0
         while True:
             started = time.monotonic()
             try:
-                answer = fetch()
+                answer = self._in_time(fetch)
             except (sa.exc.DBAPIError, RuntimeError) as error:  # connectorx raises RuntimeError.
                 failure = explain(error, self.url)
                 # A server that never answered is more likely misnamed than restarting.

@@ -23,7 +23,7 @@ def guards(url: sa.URL, seconds: float) -> list[str]:
         limit = (
             f"/*M!100100 max_statement_time = {seconds} */ /*!50708 max_execution_time = {milliseconds} */"
         )
-        return ["SET SESSION TRANSACTION READ ONLY", f"SET SESSION {limit}"]
+        return ["SET SESSION TRANSACTION READ ONLY", f"SET SESSION group_concat_max_len = {2**30}, {limit}"]
     if url.get_backend_name() == "postgresql":
         # Local to the transaction: behind PgBouncer a session's settings would reach Moodle itself.
         return [

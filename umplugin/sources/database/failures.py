@@ -16,6 +16,10 @@ class Unreachable(DatabaseFailure):
     """The connection could not be made, or was lost. Trying again may help."""
 
 
+class Frozen(Unreachable):
+    """The server keeps the connection open and says nothing. Asking again would only wait as long."""
+
+
 class NoSuchDatabase(DatabaseFailure):
     """The database does not exist, or not for this account."""
 
@@ -31,7 +35,8 @@ _CAUSES: tuple[tuple[str, type[DatabaseFailure], str], ...] = (
     (
         r"^\((1044|1049|1046),|database \S+ does not exist|unable to open database",
         NoSuchDatabase,
-        "Cannot open {place}: it does not exist, or this account may not use it. Check the name.",
+        "Cannot open {place}: it does not exist, or this account may not use it. Check the name, "
+        "or apply the SQL that `umplugin check` prints.",
     ),
     ("file is not a database", DatabaseFailure, "Cannot open {place}: it is no database. Check the path."),
     (
@@ -46,7 +51,7 @@ _CAUSES: tuple[tuple[str, type[DatabaseFailure], str], ...] = (
         "or raise moodle.query_seconds.",
     ),
     (
-        r"^\((1142|1143|1356),|permission denied for|Unknown column '(p\.message|p\.modified|visibility)'",
+        r"^\((1142|1143|1305|1356|1370),|permission denied for|function \S+ does not exist|Unknown column",
         DatabaseFailure,
         "This account may not read all that is needed from {place} ({detail}). "
         "Run `umplugin check` as an administrator, and apply the SQL that it prints.",

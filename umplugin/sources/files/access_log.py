@@ -11,9 +11,11 @@ import pyarrow.compute as pc
 import pyarrow.csv
 
 from umplugin.phrases import N_, Phrase
+from umplugin.sources.files.anonymity import SURVEYS
 from umplugin.sources.files.dates import read_times
 from umplugin.sources.files.formats import open_text, read_options
 from umplugin.sources.files.labels import combinations, first_reason, labelled, relabel, where
+from umplugin.sources.files.log_rows import ANONYMOUS
 from umplugin.sources.files.opening import Content, damaged
 from umplugin.sources.files.part import Part, Person, Reading
 from umplugin.sources.files.sheet import fault_at, numbered, unreadable
@@ -27,6 +29,7 @@ _LINE = re.compile(
     rf'(?P<after>(?: "{_QUOTED}" "(?P<agent>{_QUOTED})")?(?:[^"\r\n]|"{_QUOTED}")*)',
     re.MULTILINE,
 )
+_SURVEY_PAGE = re.compile(rf"/mod/({'|'.join(SURVEYS)})/")
 _WANTED = ("host", "user", "time", "zone", "request", "status", "agent")
 _FIELD = re.compile(rf' (?:"{_QUOTED}"|\S*)')
 _FIELDS = ("host", "ident", "user", "time", "zone", "request", "status", "size", "referrer", "agent")
@@ -59,6 +62,7 @@ def read_access_log(name: str, content: Content, encoding: str, start: str, read
         "asset": asset,
         "failed request": where(status, lambda code: not "200" <= code < "400") | (page == ""),
         "robot": robot,
+        ANONYMOUS: where(page, _SURVEY_PAGE.search),
     }
     reason = first_reason(len(bad), reasons)
     user = relabel(_column(table["user"]), lambda user: "" if user == "-" else user)

@@ -7,6 +7,7 @@ import numpy as np
 import pandas as pd
 
 from umplugin.errors import InputError
+from umplugin.sources.files.anonymity import anonymous_rows
 from umplugin.sources.files.dates import read_times
 from umplugin.sources.files.labels import (
     Numbers,
@@ -53,7 +54,8 @@ _LEGACY_EVENTS = {
     "assign(ment)? view.*": "mod_assign/course_module_viewed",
     "book view chapter": "mod_book/chapter_viewed",
     "book print.*": "booktool_print/book_printed",
-    "choice choose.*|feedback submit": "mod_feedback/response_submitted",
+    "choice choose.*": "mod_choice/answer_created",
+    "(feedback|survey|questionnaire) (submit|startcomplete)": "mod_feedback/response_submitted",
     "wiki (edit|add page)|glossary add entry|data add|chat talk": "mod_wiki/page_updated",
     "user view( all)?": "core/user_profile_viewed",
     r"\w+ view": "mod_*/course_module_viewed",
@@ -127,17 +129,18 @@ def table_rows(sheet: Sheet, columns: Mapping[str, int], reading: Reading) -> pd
         event = labelled(codes, [_legacy_event(*pair) for pair in pairs])
         module, object, course = number("cmid"), number("info"), number("course")
     user = from_numbers(number("userid"))
+    rows = pd.DataFrame(
+        {"time": times.seconds, "user": user, "event": event, "object": object, "course": course}
+        | {"related": from_numbers(number("relateduserid")), "item": from_numbers(module)}
+    )
+    marked = "anonymous" in columns
     reasons = {
-        ANONYMOUS: sheet.flags(columns.get("anonymous")),
+        ANONYMOUS: sheet.flags(columns["anonymous"]) if marked else anonymous_rows(rows, ()),
         LOGGED_IN_AS: sheet.flags(columns.get("realuserid")),
         AUTOMATIC: where(sheet.text(columns.get("origin")), ("cli", "restore").__contains__),
         GUEST: user == GUEST_ID,
     }
-    rows = pd.DataFrame(
-        {"time": times.seconds, "user": user, "event": event, "object": object, "course": course}
-        | {"related": from_numbers(number("relateduserid")), "item": from_numbers(module)}
-        | {"dropped": first_reason(len(sheet), reasons)}
-    )
+    rows["dropped"] = first_reason(len(sheet), reasons)
     order = np.lexsort((number("id"), times.seconds))
     return rows.iloc[order[good[order]]]
 

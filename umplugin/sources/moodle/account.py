@@ -2,33 +2,14 @@
 
 from collections.abc import Iterable, Iterator, Mapping
 
-import sqlalchemy as sa
-
 from umplugin.sources.moodle import schema
 from umplugin.sources.moodle.queries import Queries, literal
-
-ACCOUNT = "umplugin"
-_SUFFIX = "_umplugin"
-_FILTERS = {
-    "config": f"name IN ({literal(schema.CONFIG_NAMES)})",
-    "config_plugins": "plugin = 'tool_log' AND name = 'enabled_stores'",
-}
-
-
-def views_database(url: sa.URL) -> str:
-    """On MariaDB and MySQL, the database that holds the views."""
-    return f"{url.database}{_SUFFIX}"
-
-
-def is_restricted(queries: Queries) -> bool:
-    """Whether the connection sees Moodle through the views."""
-    if queries.database.dialect == "mysql":
-        return str(queries.database.url.database).endswith(_SUFFIX)
-    return bool(queries.database.rows(f"SELECT 1 WHERE current_schema() = '{ACCOUNT}'"))
+from umplugin.sources.moodle.routines import routines
+from umplugin.sources.moodle.schema import ACCOUNT
 
 
 def readable_columns(queries: Queries, more: Mapping[str, str]) -> dict[str, list[str]]:
-    """For each of the site's tables that is read, its columns, with any `more`."""
+    """For each of the site's tables that the account may read, its columns, with any `more`."""
     kinds = [row.name for row in queries.rows("modules")]
     wanted = dict.fromkeys(kinds, schema.ACTIVITY_COLUMNS) | schema.REQUIRED | schema.OPTIONAL
     if "subsection" in queries.tables:
@@ -36,8 +17,12 @@ def readable_columns(queries: Queries, more: Mapping[str, str]) -> dict[str, lis
     if "private_groups" not in queries.too_new:
         wanted["groups"] += f" {schema.GROUP_PRIVACY_COLUMNS}"
     return {
-        table: f"id {wanted[table]} {more.get(table, '')}".split()
-        for table in sorted(queries.tables.intersection(wanted))
+        table: [
+            column
+            for column in f"id {wanted[table]} {more.get(table, '')}".split()
+            if column not in schema.GUARDED_COLUMNS.get(table, "").split()
+        ]
+        for table in sorted(queries.tables.intersection(wanted).difference(schema.GUARDED_TABLES))
     }
 
 
@@ -50,22 +35,39 @@ def account_sql(queries: Queries, password: str, more: Mapping[str, str]) -> Ite
 def _mysql(queries: Queries, password: str, columns: dict[str, list[str]]) -> Iterator[str]:
     url = queries.database.url
     quote = queries.database.engine.dialect.identifier_preparer.quote_identifier
-    moodle, views = quote(str(url.database)), quote(views_database(url))
+    moodle, own = quote(str(url.database)), queries.routines_database
     ((client,),) = queries.database.rows("SELECT SUBSTRING_INDEX(USER(), '@', -1)")
     account = f"'{ACCOUNT}'@'{client}'"
-    yield f"CREATE DATABASE IF NOT EXISTS {views} CHARACTER SET utf8mb4;"
-    for table, names in columns.items():
-        name = queries.table(table)
-        yield _view(f"{views}.{name}", f"{moodle}.{name}", table, map(quote, names))
+    yield f"CREATE DATABASE IF NOT EXISTS {own} CHARACTER SET utf8mb4;"
+    yield f"USE {own};"
+    yield "-- No view may stay here: one whose table is gone makes a dump of the server fail."
+    yield "SET SESSION group_concat_max_len = 1000000;"
+    yield (
+        "SET @statement = (SELECT COALESCE(CONCAT('DROP VIEW ', GROUP_CONCAT('`', table_name, '`')), 'DO 0') "
+        "FROM information_schema.views WHERE table_schema = DATABASE());"
+    )
+    yield "PREPARE statement FROM @statement; EXECUTE statement;"
     yield f"CREATE USER IF NOT EXISTS {account} IDENTIFIED BY {password};"
-    yield f"GRANT SELECT ON {views}.* TO {account};"
+    yield f"REVOKE ALL PRIVILEGES, GRANT OPTION FROM {account};"
+    for routine in routines(queries):
+        name = queries.routine(routine.name)
+        yield f"DROP PROCEDURE IF EXISTS {name};"
+        if routine.body:
+            parameters = ", ".join(f"{parameter} BIGINT" for parameter in routine.parameters)
+            yield f"CREATE PROCEDURE {name}({parameters}) READS SQL DATA\n{_in(moodle, routine.body)};"
+            yield f"GRANT EXECUTE ON PROCEDURE {name} TO {account};"
+    for table, names in columns.items():
+        yield (
+            f"GRANT SELECT ({', '.join(map(quote, names))}) ON {moodle}.{queries.table(table)} TO {account};"
+        )
 
 
 def _postgresql(queries: Queries, password: str, columns: dict[str, list[str]]) -> Iterator[str]:
     quote = queries.database.engine.dialect.identifier_preparer.quote_identifier
     database = quote(str(queries.database.url.database))
-    ((moodle,),) = queries.database.rows(
-        "SELECT relnamespace::regnamespace::text FROM pg_class WHERE oid = to_regclass(:name)",
+    ((moodle, owner),) = queries.database.rows(
+        "SELECT relnamespace::regnamespace::text, relowner::regrole::text FROM pg_class "
+        "WHERE oid = to_regclass(:name)",
         {"name": queries.table("course")},
     )
     yield (
@@ -74,20 +76,32 @@ def _postgresql(queries: Queries, password: str, columns: dict[str, list[str]]) 
     )
     yield f"GRANT CONNECT ON DATABASE {database} TO {ACCOUNT};"
     yield f"CREATE SCHEMA IF NOT EXISTS {ACCOUNT};"
+    yield f"ALTER SCHEMA {ACCOUNT} OWNER TO {owner};"
+    yield "-- No view may stay here: it would stop a Moodle upgrade from changing its table."
+    views = ", ".join(f"{ACCOUNT}.{queries.table(table)}" for table in schema.GUARDED_TABLES)
+    yield f"DROP VIEW IF EXISTS {views};"
     yield f"GRANT USAGE ON SCHEMA {ACCOUNT}, {moodle} TO {ACCOUNT};"
-    yield f"ALTER ROLE {ACCOUNT} IN DATABASE {database} SET search_path = {ACCOUNT}, {moodle};"
+    yield f"ALTER ROLE {ACCOUNT} IN DATABASE {database} SET search_path = {moodle};"
     yield f"REVOKE ALL ON ALL TABLES IN SCHEMA {moodle} FROM {ACCOUNT};"
-    yield "-- Views only where rows must be hidden: a view stops a Moodle upgrade from widening its columns."
+    for routine in routines(queries):
+        name = queries.routine(routine.name)
+        yield f"DROP FUNCTION IF EXISTS {name};"
+        if routine.body:
+            parameters = ", ".join(f"{parameter} bigint" for parameter in routine.parameters)
+            yield (
+                f"CREATE FUNCTION {name}({parameters}) RETURNS TABLE ({routine.columns}) LANGUAGE sql STABLE "
+                "SECURITY DEFINER SET search_path = pg_catalog, pg_temp\nAS $$ "
+                f"{_in(moodle, routine.body)} $$;"
+            )
+            # It runs with its owner's rights, which must be Moodle's and not a superuser's.
+            yield f"ALTER FUNCTION {name} OWNER TO {owner};"
+            yield f"REVOKE ALL ON FUNCTION {name} FROM PUBLIC;"
+            yield f"GRANT EXECUTE ON FUNCTION {name} TO {ACCOUNT};"
     for table, names in columns.items():
-        name = queries.table(table)
-        if table in _FILTERS:
-            view = f"{ACCOUNT}.{name}"
-            yield _view(f"{view} WITH (security_barrier)", f"{moodle}.{name}", table, names)
-            yield f"GRANT SELECT ON {view} TO {ACCOUNT};"
-        else:
-            yield f"GRANT SELECT ({', '.join(map(quote, names))}) ON {moodle}.{name} TO {ACCOUNT};"
+        yield (
+            f"GRANT SELECT ({', '.join(map(quote, names))}) ON {moodle}.{queries.table(table)} TO {ACCOUNT};"
+        )
 
 
-def _view(view: str, source: str, table: str, columns: Iterable[str]) -> str:
-    where = f" WHERE {_FILTERS[table]}" if table in _FILTERS else ""
-    return f"CREATE OR REPLACE VIEW {view} AS SELECT {', '.join(columns)} FROM {source}{where};"
+def _in(place: str, query: str) -> str:
+    return query.replace(" FROM ", f" FROM {place}.")

@@ -1,5 +1,6 @@
 """What holds for the whole site, read once in a run."""
 
+import hashlib
 import os
 import re
 from collections import defaultdict
@@ -9,6 +10,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 from zoneinfo import ZoneInfo, ZoneInfoNotFoundError
 
+from umplugin.sources.moodle.person_names import PersonName, person_name
 from umplugin.sources.moodle.queries import Queries
 from umplugin.sources.moodle.schema import CONFIG_NAMES
 
@@ -20,7 +22,7 @@ _OPENING = {"book": "read", "forum": "viewdiscussion", "wiki": "viewpage"}
 class Holder(NamedTuple):
     role: int
     user: int
-    name: str
+    name: PersonName
 
 
 class Denial(NamedTuple):
@@ -37,7 +39,7 @@ class Facts:
     log_enabled: bool
     # The enabled kinds of activity, by id.
     kinds: dict[int, str]
-    administrators: dict[int, str]
+    administrators: dict[int, PersonName]
     deleted_users: frozenset[int]
     # By context. A denial on one activity is filed under its course's.
     holders: dict[int, list[Holder]]
@@ -62,12 +64,15 @@ class Facts:
 
 
 def read_facts(queries: Queries, forced: Mapping[str, str]) -> Facts:
-    config = dict(map(tuple, queries.rows("config", names=CONFIG_NAMES)))
+    config = dict(map(tuple, queries.guarded_rows("config", names=CONFIG_NAMES)))
     config |= {name: forced[name] for name in CONFIG_NAMES if name in forced}
+    # Moodle salts some keys with it, and facts travel to other machines.
+    if secret := config.get("siteidentifier"):
+        config["siteidentifier"] = hashlib.sha256(secret.encode()).hexdigest()[:32]
     kinds = {row.id: row.name for row in queries.rows("modules") if row.visible}
     holders, denials = defaultdict(list), defaultdict(list)
     for row in queries.rows("inherited_roles"):
-        holders[row.contextid].append(Holder(row.roleid, row.userid, full_name(row)))
+        holders[row.contextid].append(Holder(row.roleid, row.userid, person_name(row, config)))
     kind_of = {
         f"mod/{kind}:{action}": kind
         for kind in kinds.values()
@@ -78,13 +83,13 @@ def read_facts(queries: Queries, forced: Mapping[str, str]) -> Facts:
         for context in contexts(row)[-2:-1] if single else [row.contextid]:
             denials[context].append(Denial(row.roleid, kind_of[row.capability], row.instanceid * single))
     administrators = queries.rows("administrators", users=_numbers(config.get("siteadmins", "")))
-    stores = queries.rows("log_stores")
+    stores = queries.guarded_rows("log_stores")
     return Facts(
         config=dict(sorted(config.items())),
         log_enabled="logstore_standard_log" in queries.tables
         and all("logstore_standard" in row.value.split(",") for row in stores),
         kinds=kinds,
-        administrators={row.userid: full_name(row) for row in administrators},
+        administrators={row.userid: person_name(row, config) for row in administrators},
         deleted_users=frozenset(user for (user,) in queries.rows("deleted_users")),
         holders=dict(holders),
         denials=dict(denials),
@@ -94,10 +99,6 @@ def read_facts(queries: Queries, forced: Mapping[str, str]) -> Facts:
 def contexts(row: Any) -> list[int]:
     """The contexts from the system's down to the row's own."""
     return _numbers(row.path or "")
-
-
-def full_name(row: Any) -> str:
-    return f"{row.firstname} {row.lastname}".strip()
 
 
 def machine_timezone() -> str:

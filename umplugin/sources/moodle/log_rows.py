@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 from umplugin.phrases import N_
 
-# These stand in `actor` for a row that is nobody's own doing. log_rows.sql sets the first four.
+# These stand in `actor` for a row that is nobody's own doing. log_actor.sql sets the first four.
 NO_USER, ERASED = -4, -5
 REASONS = {
     -1: N_("anonymous"),

@@ -12,7 +12,8 @@ from concurrent.futures import ThreadPoolExecutor
 import numpy as np
 import pyarrow as pa
 
-from umplugin.sources.moodle.log_rows import FETCHED, MIRRORED, mirrored, numbers
+from umplugin.sources.moodle.log_fetch import fetch_log
+from umplugin.sources.moodle.log_rows import MIRRORED, mirrored, numbers
 from umplugin.sources.moodle.mirror import Mirror
 from umplugin.sources.moodle.queries import Queries
 
@@ -50,8 +51,7 @@ class Scan:
             pa.default_memory_pool().release_unused()
 
     def _deal(self, first: int, beyond: int) -> None:
-        query = self.queries.sql("log_rows", "log_by_id", first=first, beyond=beyond, courses=self.courses)
-        fetched = self.queries.database.arrow(str(query), FETCHED)
+        fetched = fetch_log(self.queries, "log_by_id", list(self.courses), first=first, beyond=beyond)
         log, course = mirrored(fetched), numbers(fetched, "course")
         order = np.argsort(course, kind="stable")
         records = np.empty(len(log), _RECORD)

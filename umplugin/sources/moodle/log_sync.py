@@ -11,7 +11,8 @@ import pyarrow as pa
 
 from umplugin.days import DAY
 from umplugin.sources.moodle.checksum import Checksum, Totals
-from umplugin.sources.moodle.log_rows import FETCHED, mirrored, numbers
+from umplugin.sources.moodle.log_fetch import fetch_log
+from umplugin.sources.moodle.log_rows import mirrored, numbers
 from umplugin.sources.moodle.mirror import Mirror
 from umplugin.sources.moodle.queries import Queries
 
@@ -32,8 +33,9 @@ def current_log(queries: Queries, mirror: Mirror, course: int, census: Totals | 
     times = numbers(held, "time")
     parts = [held.filter(np.isin(times - times % DAY, list(intact)))]
     for first, beyond in _spans(theirs, intact, database.settings.piece_rows):
-        if query := queries.sql("log_rows", "log_by_time", course=course, first=first, beyond=beyond):
-            parts.append(mirrored(database.arrow(query, FETCHED)))
+        parts.append(
+            mirrored(fetch_log(queries, "log_by_time", [], course=course, first=first, beyond=beyond))
+        )
     log = pa.concat_tables(parts)
     del held, times, parts
     log = log.take(np.lexsort((numbers(log, "id"), numbers(log, "time"))))

@@ -7,30 +7,28 @@ as blanks, without user or activity, so that the counts still match and nothing 
 import json
 import os
 import shutil
-import sys
 import threading
-from collections.abc import Collection, Iterable
-from dataclasses import dataclass
+from collections.abc import Iterable
+from dataclasses import dataclass, field
 from pathlib import Path
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.parquet as pq
 
+from umplugin.erasures import FOR_EVER, Erasures
 from umplugin.sources.moodle.log_rows import ERASED, MIRRORED, numbers
 
 # Within the store.
 MIRROR_FOLDER = "events"
 _FIRST_SEEN = b"first_seen"
 _SCRUBBING = threading.Lock()
-# All that a user did in a course up to a time. "" stands for every user, or every course.
-Erasures = Collection[tuple[str, str, int]]
 
 
 @dataclass(frozen=True)
 class Mirror:
     folder: Path
-    erasures: Erasures = ()
+    erasures: Erasures = field(default_factory=Erasures)
     deleted_users: frozenset[int] = frozenset()
 
     def path(self, course: int | str) -> Path:
@@ -83,12 +81,14 @@ class Mirror:
         return log
 
     def still_holds(self, course: int | str) -> list[int]:
-        """The erased and deleted users who are in a course's file. Reads only its footer."""
+        """The erased and deleted users who are in a course's file, from its footer."""
         if not (self.erasures or self.deleted_users):
             return []
         try:
             first_seen = json.loads(pq.read_metadata(self.path(course)).metadata[_FIRST_SEEN])
-        except (OSError, ValueError):
+        except (OSError, ValueError, KeyError, TypeError):
+            # Nobody can tell whom a damaged file holds, and it would be fetched again in any case.
+            self.path(course).unlink(missing_ok=True)
             return []
         return sorted(self._limits(course, {int(user): time for user, time in first_seen.items()}))
 
@@ -116,13 +116,9 @@ class Mirror:
 
     def _limits(self, course: int | str, first_seen: dict[int, int]) -> dict[int, int]:
         """For each user who has rows to lose, the time up to which they go."""
-        limits = dict.fromkeys(self.deleted_users.intersection(first_seen), sys.maxsize)
-        for name, where, time in self.erasures:
-            if where in ("", str(course)):
-                for user in [int(name)] if name.isdecimal() else [] if name else first_seen:
-                    if user in first_seen and first_seen[user] <= time:
-                        limits[user] = max(time, limits.get(user, 0))
-        return limits
+        cutoffs = self.erasures.cutoffs(str(course), map(str, first_seen))
+        limits = {int(user): time for user, time in cutoffs.items() if first_seen[int(user)] <= time}
+        return limits | dict.fromkeys(self.deleted_users.intersection(first_seen), FOR_EVER)
 
 
 def _first_seen(log: pa.Table) -> dict[int, int]:

@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterable
 from typing import Any
 
-from umplugin.sources.moodle.facts import full_name
+from umplugin.sources.moodle.person_names import PersonName, person_name
 from umplugin.sources.moodle.records import Records, frame
 
 
@@ -21,7 +21,7 @@ class People:
         self.began: dict[int, int] = {}
         self.suspended, active = set(), set()
         for row in records["enrolments"]:
-            self.names[row.userid] = full_name(row)
+            self.names[row.userid] = person_name(row, facts.config)
             self.began[row.userid] = min(row.began, self.began.get(row.userid, row.began))
             if row.suspended:
                 self.suspended.add(row.userid)
@@ -57,7 +57,7 @@ class People:
         members = ((str(id), str(user)) for id, _ in groups for user in sorted(self.members(id)))
         groupings = (row for row in records["groupings"] if row.groupid not in private)
         return {
-            "people": frame("user name role suspended enrolled", map(self._person, users)),
+            "people": frame("user name full_name role suspended enrolled", map(self._person, users)),
             "groups": frame("group name", ((str(id), name) for id, name in groups)),
             "members": frame("group user", members),
             "groupings": frame(
@@ -65,9 +65,17 @@ class People:
             ),
         }
 
-    def _person(self, user: int) -> tuple[str, str, str, bool, int]:
+    def _person(self, user: int) -> tuple[str, str, str, str, bool, int]:
         role = "staff" if user in self.staff else "student" if user in self.students else "other"
-        return str(user), self.names.get(user, ""), role, user in self.suspended, self.began.get(user, 0)
+        shown, full = self.names.get(user, PersonName())
+        return (
+            str(user),
+            shown,
+            "" if full == shown else full,
+            role,
+            user in self.suspended,
+            self.began.get(user, 0),
+        )
 
     def holding(self, roles: Iterable[int]) -> set[int]:
         return {user for role in roles for user in self.by_role.get(role, ())}

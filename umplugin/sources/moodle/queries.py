@@ -1,6 +1,7 @@
 """The queries in sql/moodle, filled in for one site.
 
 In a query, `{user}` is a table and `:courses` a value: a number, a word, a list of those, or `Sql`.
+`<name>` stands for the text of another file.
 """
 
 import re
@@ -14,7 +15,7 @@ import sqlalchemy as sa
 from umplugin.errors import InputError
 from umplugin.sources.database.address import describe
 from umplugin.sources.database.connection import Database, Rows
-from umplugin.sources.moodle.schema import REQUIRED
+from umplugin.sources.moodle.schema import ACCOUNT, REQUIRED, ROUTINES_SUFFIX
 
 _TABLE = re.compile(r"\{(\w+)\}")
 _VALUE = re.compile(r"(?<![:\w]):(\w+)")
@@ -32,7 +33,11 @@ class Queries:
         self.too_new: set[str] = set()
         names = database.tables()
         self.tables = frozenset(name.removeprefix(prefix) for name in names if name.startswith(prefix))
-        if missing := sorted(REQUIRED.keys() - self.tables):
+        # The restricted account is granted nothing of that table.
+        self.restricted = (
+            database.dialect != "sqlite" and "config" not in self.tables and "course" in self.tables
+        )
+        if missing := sorted(REQUIRED.keys() - self.tables - ({"config"} if self.restricted else set())):
             raise InputError(_why_missing(missing[0], prefix, names, database.url))
 
     def table(self, name: str) -> str:
@@ -52,6 +57,25 @@ class Queries:
         query = self.sql(name, **values)
         return self.database.rows(query) if query else []
 
+    def guarded_rows(self, name: str, **values: Any) -> Rows:
+        """Of a query that the restricted account can only have a routine run."""
+        return self.call(name) if self.restricted else self.rows(name, **values)
+
+    def routine(self, name: str) -> str:
+        if self.database.dialect == "postgresql":
+            return f"{ACCOUNT}.{name}"
+        return f"{self.routines_database}.{name}"
+
+    @property
+    def routines_database(self) -> str:
+        """On MariaDB and MySQL, quoted."""
+        name = f"{self.database.url.database}{ROUTINES_SUFFIX}"
+        return f"`{name.replace('`', '``')}`"
+
+    def call(self, name: str, *arguments: int) -> Rows:
+        verb = "CALL" if self.database.dialect == "mysql" else "SELECT * FROM"
+        return self.database.rows(f"{verb} {self.routine(name)}({', '.join(map(literal, arguments))})")
+
 
 def literal(value: Any) -> str:
     """Values are written into the query, since connectorx takes no parameters; so they must be plain."""
@@ -69,7 +93,8 @@ def literal(value: Any) -> str:
 @cache
 def _text(name: str) -> str:
     lines = (files("umplugin.sql") / "moodle" / f"{name}.sql").read_text("utf-8").splitlines()
-    return "\n".join(line for line in lines if not line.startswith("--"))
+    text = "\n".join(line for line in lines if not line.startswith("--"))
+    return re.sub(r"<(\w+)>", lambda name: _text(name[1]), text)
 
 
 def _why_missing(table: str, prefix: str, names: set[str], url: sa.URL) -> str:

@@ -9,8 +9,8 @@ from zoneinfo import ZoneInfo
 
 from umplugin.phrases import say
 from umplugin.sources.database.address import describe
-from umplugin.sources.moodle.account import ACCOUNT, account_sql, is_restricted, views_database
-from umplugin.sources.moodle.schema import MESSAGE_COLUMNS, MOODLE_3_9
+from umplugin.sources.moodle.account import account_sql
+from umplugin.sources.moodle.schema import ACCOUNT, MESSAGE_COLUMNS, MOODLE_3_9
 
 if TYPE_CHECKING:
     from umplugin.sources.moodle.site import MoodleSite
@@ -22,7 +22,7 @@ def report(site: "MoodleSite") -> Iterator[str]:
         yield from _comment(finding)
     if site.database.dialect == "sqlite":
         yield from _comment("SQLite has no accounts. The file is opened read-only.")
-    elif is_restricted(site.queries):
+    elif site.queries.restricted:
         yield from _comment("This account is restricted already. For its SQL, check with Moodle's own.")
     else:
         yield from _account(site)
@@ -51,10 +51,10 @@ def _account(site: "MoodleSite") -> Iterator[str]:
     # The ending satisfies the servers' usual password policy.
     password = f"{secrets.token_hex(16)}_Um1"
     url = site.database.url.set(username=ACCOUNT, password=password)
-    if site.database.dialect == "mysql":
-        url = url.set(database=views_database(url))
     with_text = site.settings.preferences.relational_index
-    hidden = "IP addresses, password hashes or the secrets in Moodle's configuration"
+    hidden = (
+        "IP addresses, password hashes, who made anonymous log rows, or the secrets in Moodle's configuration"
+    )
     yield "--"
     yield from _comment(
         "Run this as the database's administrator. It makes an account that cannot write, and "

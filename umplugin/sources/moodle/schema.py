@@ -12,7 +12,9 @@ REQUIRED = {
     "enrol": "courseid status",
     "modules": "name visible",
     "role_assignments": "roleid contextid userid",
-    "user": "firstname lastname deleted suspended",
+    "user": (
+        "firstname lastname middlename alternatename firstnamephonetic lastnamephonetic deleted suspended"
+    ),
     "user_enrolments": "enrolid userid status timestart timeend timecreated",
 }
 # A site may lack any of these, and a query that names a missing one has no rows.
@@ -50,11 +52,22 @@ GROUP_PRIVACY_COLUMNS = "visibility participation"
 # Read only with the relational index.
 MESSAGE_COLUMNS = {"forum_posts": "message modified"}
 
+# What the restricted account reads only through routines: tables with secrets, and who made a log row.
+GUARDED_TABLES = ("config", "config_plugins")
+GUARDED_COLUMNS = {"logstore_standard_log": "userid realuserid origin"}
+ACCOUNT = "umplugin"
+# Added to the name of Moodle's database, it names the one that holds those routines on MariaDB and MySQL.
+ROUTINES_SUFFIX = "_umplugin"
+
 MOODLE_3_9, MOODLE_4_2 = 2020061500, 2023042400
 
 CONFIG_NAMES = (
+    "alternativefullnameformat",
     "defaultuserroleid",
     "enableavailability",
+    "forcefirstname",
+    "forcelastname",
+    "fullnamedisplay",
     "gradebookroles",
     "lang",
     "release",

@@ -1,7 +1,7 @@
 """A Moodle site: which courses it has, which of them changed, and each as a Course."""
 
-import hashlib
 from collections.abc import Iterable, Iterator
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
@@ -9,26 +9,25 @@ import pyarrow as pa
 import sqlalchemy as sa
 
 from umplugin.course import Course, build_course
+from umplugin.erasures import Erasure, Erasures
 from umplugin.errors import InputError
 from umplugin.phrases import Phrase, phrase
 from umplugin.settings import Settings
 from umplugin.settings.moodle import MoodleSettings
 from umplugin.sources.database.address import database_url, describe
 from umplugin.sources.database.connection import Database, Rows
-from umplugin.sources.database.failures import DatabaseFailure, NoSuchDatabase
-from umplugin.sources.moodle.account import views_database
 from umplugin.sources.moodle.checksum import Totals
 from umplugin.sources.moodle.config_php import read_config_php
 from umplugin.sources.moodle.facts import contexts, machine_timezone, read_facts
 from umplugin.sources.moodle.fingerprints import Survey
 from umplugin.sources.moodle.log_scan import Scan
 from umplugin.sources.moodle.log_sync import current_log
-from umplugin.sources.moodle.mirror import MIRROR_FOLDER, Erasures, Mirror
+from umplugin.sources.moodle.mirror import MIRROR_FOLDER, Mirror
 from umplugin.sources.moodle.queries import Queries
 from umplugin.sources.moodle.reading import course_parts, mentions
 from umplugin.sources.moodle.records import Records
 from umplugin.sources.moodle.report import report
-from umplugin.sources.moodle.schema import MOODLE_4_2
+from umplugin.sources.moodle.schema import MOODLE_4_2, ROUTINES_SUFFIX
 
 
 class MoodleSite:
@@ -39,7 +38,7 @@ class MoodleSite:
     """
 
     def __init__(
-        self, source: str, settings: Settings, mirror: Path | None = None, erasures: Erasures = ()
+        self, source: str, settings: Settings, mirror: Path | None = None, erasures: Iterable[Erasure] = ()
     ) -> None:
         self.settings = settings
         moodle = settings.moodle
@@ -56,7 +55,7 @@ class MoodleSite:
         if self.facts.is_older_than(MOODLE_4_2):
             self.queries.too_new.add("private_groups")
         self.mirror = Mirror(
-            mirror or settings.store / MIRROR_FOLDER, tuple(erasures), self.facts.deleted_users
+            mirror or settings.store / MIRROR_FOLDER, Erasures(erasures), self.facts.deleted_users
         )
         self.url = (moodle.url or forced.get("wwwroot", "")).rstrip("/")
         self.timezone = settings.timezone or self.facts.timezone or machine_timezone()
@@ -65,8 +64,7 @@ class MoodleSite:
     @property
     def identifier(self) -> str:
         """Tells one site from another; empty where Moodle has set none."""
-        secret = self.facts.config.get("siteidentifier", "")
-        return secret and hashlib.sha256(secret.encode()).hexdigest()[:32]
+        return self.facts.config.get("siteidentifier", "")
 
     def existing_course_ids(self) -> list[str]:
         """Every course, chosen or not. One that is stored but not listed here was deleted."""
@@ -171,13 +169,10 @@ class MoodleSite:
 def _connect(url: sa.URL, settings: MoodleSettings) -> Queries:
     if url.get_backend_name() not in ("mysql", "postgresql", "sqlite"):
         raise InputError(f"Moodle cannot be read from {url.drivername}. Use MariaDB, MySQL or PostgreSQL.")
-    try:
-        return Queries(Database(url, settings), settings.prefix)
-    except NoSuchDatabase as refusal:
-        if url.get_backend_name() != "mysql":
-            raise
-        # The restricted account sees Moodle only through its views, and the URL may name either.
-        try:
-            return Queries(Database(url.set(database=views_database(url)), settings), settings.prefix)
-        except DatabaseFailure:
-            raise refusal from None
+    if url.get_backend_name() == "mysql" and (name := url.database or "").endswith(ROUTINES_SUFFIX):
+        # The URL may name either of the restricted account's two databases.
+        with suppress(InputError):
+            return Queries(
+                Database(url.set(database=name.removesuffix(ROUTINES_SUFFIX)), settings), settings.prefix
+            )
+    return Queries(Database(url, settings), settings.prefix)

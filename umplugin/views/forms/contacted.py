@@ -17,4 +17,8 @@ def save(view: View, fields: Mapping[str, str]) -> None:
         view.put(CONTACTED, "", True, user)
 
 
-FORM = Form("teacher", save, "overview")
+def _premise(view: View, fields: Mapping[str, str]) -> object:
+    return view.version_of(CONTACTED, "", fields.get("user", "")) if fields.get("undo") else None
+
+
+FORM = Form("teacher", save, "overview", premise=_premise)

@@ -22,4 +22,16 @@ def save(view: View, fields: Mapping[str, str]) -> None:
         view.delete(KIND, KEY)
 
 
-FORM = Form("student", save, STUDENT_PATH)
+def shown(view: View) -> dict[str, str]:
+    saved = next(
+        ({**entry.value, "readers": entry.readers} for entry in view.entries(KIND, view.subject)), {}
+    )
+    return dict.fromkeys(QUESTIONS, "") | {"readers": "nobody"} | saved
+
+
+def _premise(view: View, fields: Mapping[str, str]) -> object:
+    """Nobody shares answers, or with readers, that their page did not show."""
+    return None if fields.get("readers") == "nobody" else view.version_of(KIND, KEY)
+
+
+FORM = Form("student", save, STUDENT_PATH, shown, _premise)

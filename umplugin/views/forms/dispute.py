@@ -26,4 +26,8 @@ def save(view: View, fields: Mapping[str, str]) -> None:
         view.put(KIND, inference, comment)
 
 
-FORM = Form("student", save, STUDENT_PATH)
+def premise(view: View, fields: Mapping[str, str]) -> int:
+    return view.version_of(KIND, fields.get("inference", ""), fields.get("user", ""))
+
+
+FORM = Form("student", save, STUDENT_PATH, premise=premise)

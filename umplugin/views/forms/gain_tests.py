@@ -20,4 +20,13 @@ def save(view: View, fields: Mapping[str, str]) -> None:
     view.put(GAIN_TESTS, "", tests)
 
 
-FORM = Form("teacher", save, "habits")
+def shown(view: View) -> dict[str, str]:
+    default = {"pre": view.settings.behaviours.pre_test, "post": view.settings.behaviours.post_test}
+    tests, offered = (
+        next((entry.value for entry in view.entries(GAIN_TESTS)), default),
+        choices(view, "outcome"),
+    )
+    return {name: item if item in offered else "" for name, item in tests.items()}
+
+
+FORM = Form("teacher", save, "habits", shown)

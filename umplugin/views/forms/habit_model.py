@@ -43,4 +43,6 @@ def _choose(view: View, key: str) -> None:
         raise Rejected(phrase("Choose a course whose habits you have kept."))
 
 
-FORM = Form("teacher", save, "habits")
+FORM = Form(
+    "teacher", save, "habits", lambda view: {"model": "unchanged" if view.entries(CHOSEN_MODEL) else ""}
+)

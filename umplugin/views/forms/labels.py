@@ -10,14 +10,13 @@ from umplugin.views.view import View
 
 
 def save(view: View, fields: Mapping[str, str]) -> None:
-    """`label_USER` is 1 to 9, or empty for none.
-
-    One that equals `was_USER` is passed over, so that an old page cannot undo a colleague's labels.
-    """
-    given = {
-        name.removeprefix("label_"): value for name, value in fields.items() if name.startswith("label_")
+    """`label_USER` is 1 to 9, or empty for none."""
+    saved = _shown(view)
+    changed = {
+        name.removeprefix("label_"): value
+        for name, value in fields.items()
+        if name.startswith("label_") and value != saved.get(name)
     }
-    changed = {user: value for user, value in given.items() if value != fields.get(f"was_{user}")}
     if not set(changed.values()) <= {"", *map(str, LABELS)}:
         raise Rejected(phrase("A label is a whole number from 1 to 9."))
     if not all(map(view.is_student, changed)):
@@ -29,4 +28,9 @@ def save(view: View, fields: Mapping[str, str]) -> None:
             view.delete(LABEL, "", user)
 
 
-FORM = Form("teacher", save, "collaboration")
+def _shown(view: View) -> dict[str, str]:
+    labels = {entry.user: str(entry.value) for entry in view.entries(LABEL)}
+    return {f"label_{user}": labels.get(user, "") for user in view.students}
+
+
+FORM = Form("teacher", save, "collaboration", _shown)

@@ -2,7 +2,7 @@
 
 import time
 from collections.abc import Mapping
-from dataclasses import asdict
+from dataclasses import asdict, replace
 
 from umplugin.options import ARMS, KIND, CourseOptions
 from umplugin.phrases import phrase
@@ -19,22 +19,49 @@ def choices(view: View, kind: str) -> dict[str, str]:
 def save(view: View, fields: Mapping[str, str]) -> None:
     if not view.may_configure:
         raise Forbidden(phrase("You may not change this."))
-    old = view.options
+    old, before = view.options, _shown(view)
     chosen = {kind: fields.get(kind, "") for kind in ("grouping", "outcome")}
-    teams = [row["group"] for row in view.groups if row["is_team"]]
-    arms = {team: arm for team in teams if (arm := fields.get(f"arm.{team}", ARMS[0])) != ARMS[0]}
+    arms = {team: fields.get(f"arm.{team}", ARMS[0]) for team in _teams(view)}
     if any(id and id not in choices(view, kind) for kind, id in chosen.items()) or {*arms.values()} - {*ARMS}:
         raise Rejected(phrase("One of these choices is no longer on offer. Please choose again."))
-    options = CourseOptions(
-        ignored_forums=[forum for forum in choices(view, "forum") if fields.get(f"ignore.{forum}")],
+    # What the page does not offer just now, such as another grouping's teams, stays as it is.
+    chosen = {kind: getattr(old, kind) if id == before[kind] else id for kind, id in chosen.items()}
+    forums = choices(view, "forum")
+    options = replace(
+        old,
+        ignored_forums=[forum for forum in old.ignored_forums if forum not in forums]
+        + [forum for forum in forums if fields.get(f"ignore.{forum}")],
         grouping=chosen["grouping"],
         outcome=chosen["outcome"],
         show_levels=bool(fields.get("show_levels")),
         team_levels=bool(fields.get("team_levels")),
-        arms=arms,
-        arms_since=old.arms_since if arms == old.arms else int(time.time()),
+        arms={team: arm for team, arm in (old.arms | arms).items() if arm != ARMS[0]},
+        arm_changes=old.arm_changes | dict.fromkeys(_starting_anew(old, arms), int(time.time())),
     )
-    view.put(KIND, "", asdict(options))
+    if options != old:
+        view.put(KIND, "", asdict(options))
 
 
-FORM = Form("teacher", save, "options")
+def _starting_anew(old: CourseOptions, arms: dict[str, str]) -> list[str]:
+    """The teams whose block changes; or all, where a comparison begins with that."""
+    changing = [team for team, arm in arms.items() if arm != old.arm_of(team)]
+    return list(arms) if changing and len(set(map(old.arm_of, arms))) == 1 else changing
+
+
+def _teams(view: View) -> list[str]:
+    return [row["group"] for row in view.groups if row["is_team"]]
+
+
+def _shown(view: View) -> dict[str, str | bool]:
+    options = view.options
+    chosen = {"grouping": options.grouping, "outcome": options.outcome}
+    return {
+        **{f"ignore.{forum}": forum in options.ignored_forums for forum in choices(view, "forum")},
+        **{kind: id if id in choices(view, kind) else "" for kind, id in chosen.items()},
+        "show_levels": options.show_levels,
+        "team_levels": options.team_levels,
+        **{f"arm.{team}": options.arm_of(team) for team in _teams(view)},
+    }
+
+
+FORM = Form("teacher", save, "options", _shown)

@@ -32,4 +32,4 @@ def save(view: View, fields: Mapping[str, str]) -> None:
         raise Rejected(phrase("That measure is no longer on offer. Look at the current one below."))
 
 
-FORM = Form("teacher", save, "collaboration")
+FORM = Form("teacher", save, "collaboration", premise=lambda view, fields: view.version_of(ADOPTED, ""))

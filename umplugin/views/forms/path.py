@@ -40,7 +40,10 @@ def _save(view: View, fields: Mapping[str, str]) -> None:
     if fields.get("remove"):
         view.delete(PATH_ENTRY, original)
         return
-    others = {entry.key for entry in view.entries(PATH_ENTRY, "")} - {original}
+    saved = {entry.key: entry.value for entry in view.entries(PATH_ENTRY, "")}
+    others = saved.keys() - {original}
+    if name in saved and original not in saved and saved[name] == _expression(view, fields):
+        return
     if not 0 < len(name) <= MAX_NAME:
         raise Rejected(phrase("Give the path a name of up to %(most)s characters.", most=MAX_NAME))
     if name in others or name in view.settings.paths:
@@ -66,4 +69,8 @@ def _expression(view: View, fields: Mapping[str, str]) -> str:
     return " ; ".join(steps)
 
 
-FORM = Form("teacher", _save, "routes")
+def _premise(view: View, fields: Mapping[str, str]) -> int:
+    return view.version_of(PATH_ENTRY, fields.get("original", ""))
+
+
+FORM = Form("teacher", _save, "routes", premise=_premise)

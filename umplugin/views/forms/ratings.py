@@ -27,4 +27,9 @@ def save(view: View, fields: Mapping[str, str]) -> None:
             view.delete(RATING, item)
 
 
-FORM = Form("student", save, STUDENT_PATH)
+def _shown(view: View) -> dict[str, str]:
+    saved = {entry.key: str(entry.value) for entry in view.entries(RATING)}
+    return {PREFIX + row["item"]: saved.get(row["item"], "") for row in view.own(PREFERENCES)}
+
+
+FORM = Form("student", save, STUDENT_PATH, _shown)

@@ -15,4 +15,4 @@ def save(view: View, fields: Mapping[str, str]) -> None:
             view.put(KIND, entry.key, entry.updated, user=entry.user)
 
 
-FORM = Form("teacher", save, "overview")
+FORM = Form("teacher", save, "overview", premise=dispute.premise)

@@ -8,7 +8,9 @@ from umplugin.views.view import View
 
 
 def context(view: View) -> dict[str, Any] | None:
-    if not (view.whole_class and view.options.arms):
+    if not (
+        view.whole_class and any(row["is_team"] and row["group"] in view.options.arms for row in view.groups)
+    ):
         return None
     rows = view.rows(ARMS)
     if not rows:

@@ -8,12 +8,12 @@ from umplugin.tables.habits import (
     BEHAVIOURS,
     CHOSEN_MODEL,
     CLUSTERS,
-    GAIN_TESTS,
     HABIT_BASIS,
     HABIT_MODEL,
     KEPT_MODEL,
     RULES,
 )
+from umplugin.views.forms import gain_tests
 from umplugin.views.forms.options import choices
 from umplugin.views.view import View
 
@@ -60,12 +60,11 @@ def _cards(view: View) -> list[Row]:
 
 
 def _choices(view: View) -> dict[str, Any]:
-    kept, settings = view.authored(KEPT_MODEL), view.settings.behaviours
-    default = {"pre": settings.pre_test, "post": settings.post_test}
+    kept = view.authored(KEPT_MODEL)
     return {
         "kept": sorted(kept, key=lambda entry: -entry.updated),
         "can_keep": not view.why(HABIT_MODEL),
         "chosen": next((entry for entry in view.entries(CHOSEN_MODEL)), None),
-        "tests": next((entry.value for entry in view.entries(GAIN_TESTS)), default),
+        "tests": gain_tests.shown(view),
         "grade_items": list(choices(view, "outcome")),
     }

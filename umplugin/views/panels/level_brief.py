@@ -12,8 +12,7 @@ from umplugin.views.view import View
 
 
 def context(view: View) -> dict[str, Any] | None:
-    arms = view.options.arms
-    arm = arms.get(view.own(PEOPLE)[0]["team"], ARMS[0]) if arms else ARMS[0]
+    arm = view.options.arm_of(view.own(PEOPLE)[0]["team"]) if view.options.arms else ARMS[0]
     rows = view.own(ASSESSMENT)
     if arm == "none" or not rows:
         return None

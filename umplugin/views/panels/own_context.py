@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from umplugin.views.forms.context import shown
 from umplugin.views.questionnaire import KIND, LONGEST_ANSWER, PARTS, QUESTIONS, READERS
 from umplugin.views.view import View
 
@@ -11,15 +12,13 @@ def context(view: View) -> dict[str, Any] | None:
     editable = not view.is_teacher and view.can_post("context")
     if not (entry or editable):
         return None
-    fields = {**entry.value, "readers": entry.readers} if entry else {"readers": "nobody"}
-    rejected = view.rejection if view.rejection and view.rejection.form == "context" else None
     shared = view.team_entries(KIND)
     names = view.teammates() if shared else {}
     return {
         "entry": entry,
         "editable": editable,
-        "fields": {**fields, **rejected.fields} if rejected else fields,
-        "rejected": bool(rejected),
+        "fields": {**shown(view), **view.draft("context")},
+        "rejected": bool(view.draft("context")),
         "team": [(names[teammate.user], teammate.value) for teammate in shared],
         "parts": PARTS,
         "questions": QUESTIONS,

@@ -4,6 +4,8 @@ from typing import Any
 
 from umplugin.phrases import N_
 from umplugin.tables.recommendations import EXPERTISE, PREFERENCE_MODEL, PREFERENCES, RATING, SIGNALS
+from umplugin.views.access import HIDDEN_NAME
+from umplugin.views.forms.ratings import PREFIX
 from umplugin.views.view import View
 
 LEVEL_NAMES = {"beginning": N_("Beginning"), "intermediate": N_("Intermediate"), "advanced": N_("Advanced")}
@@ -14,11 +16,10 @@ def context(view: View) -> dict[str, Any]:
     # Ratings and signals are read as they stand, so that they show before the next run.
     ratings = {entry.key: entry.value for entry in view.entries(RATING, view.subject)}
     signals = [entry.value for entry in view.entries(SIGNALS, view.subject)]
-    if view.rejection and view.rejection.form == "ratings":
-        typed = view.rejection.fields
-        ratings = {row["item"]: typed.get(f"rating:{row['item']}", "") for row in pages}
+    ratings |= {name.removeprefix(PREFIX): value for name, value in view.draft("ratings").items()}
     liked_from = view.settings.preferences.liked_from
-    known = [row for row in topics if row["preference"] is not None]
+    hidden = view.language.gettext(HIDDEN_NAME)
+    known = [row for row in topics if row["preference"] is not None and row["topic"] != hidden]
     return {
         "why": view.why(PREFERENCES),
         "pages": pages,

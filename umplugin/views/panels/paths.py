@@ -31,7 +31,7 @@ def context(view: View) -> dict[str, Any]:
         if typed.get(funnel["name"]) == (funnel["expression"] if funnel["origin"] == "typed" else None)
     ]
     counted = {funnel["name"] for funnel in funnels}
-    draft = view.rejection.fields if view.rejection and view.rejection.form == "path" else {}
+    draft = view.draft("path")
     return {
         "why": view.why(PATH_STEPS),
         "funnels": funnels,

@@ -48,7 +48,7 @@ def read_backup(name: str, members: Members, reading: Reading) -> Part:
         part.people[id] = person
     for person in part.people.values():
         person.role = "other"
-    for id, _, role, suspended, enrolled in [] if roster is None else roster.itertuples(index=False):
+    for id, _, _, role, suspended, enrolled in [] if roster is None else roster.itertuples(index=False):
         person = part.people[id]
         person.role, person.suspended, person.enrolled = role, suspended, enrolled
         person.staff_sign = ""

@@ -15,7 +15,9 @@ from umplugin.sources.moodle.schema import ACTIVITY_COLUMNS
 _TEXTS = (
     "name value path fullname format lang sequence availability firstname lastname itemname rawname title"
 )
-_NULLABLE = "finalgrade sumgrades duedate timeclose"
+_NULLABLE = (
+    "finalgrade sumgrades duedate timeclose middlename alternatename firstnamephonetic lastnamephonetic"
+)
 _COURSE_CONTEXT = 1
 
 

@@ -8,13 +8,13 @@ import pyarrow as pa
 
 from umplugin.errors import InputError
 from umplugin.phrases import N_, phrase
+from umplugin.sources.files.anonymity import anonymous_rows
 from umplugin.sources.files.clocks import runs_backwards
 from umplugin.sources.files.dates import read_times
 from umplugin.sources.files.labels import Mask, Numbers, combinations, first_reason, from_numbers, where
 from umplugin.sources.files.log_rows import ANONYMOUS, AUTOMATIC, GUEST, LOGGED_IN_AS, log_part
 from umplugin.sources.files.logs.activities import from_descriptions, from_names
 from umplugin.sources.files.logs.actors import find_actors, without_dashes
-from umplugin.sources.files.logs.anonymity import anonymous_rows
 from umplugin.sources.files.logs.columns import find_columns
 from umplugin.sources.files.logs.descriptions import understand
 from umplugin.sources.files.part import Part, Reading
@@ -78,7 +78,7 @@ def _read_rows(sheet: Sheet, columns: Mapping[str, int], times: Numbers, reading
         found = from_names(text("context"), text("component"), text("event"), rows, reading.settings.files)
     rows = rows.assign(event=found.event, item=found.item)
     reasons = {
-        ANONYMOUS: anonymous_rows(rows, found.items),
+        ANONYMOUS: anonymous_rows(rows, zip(found.items["item"], found.items["kind"], strict=True)),
         AUTOMATIC: _automatic(sheet, columns)[order],
         LOGGED_IN_AS: actors.logged_in_as,
         GUEST: actors.guest,

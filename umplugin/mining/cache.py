@@ -1,0 +1,11 @@
+"""Where numba keeps machine code between runs."""
+
+import os
+from pathlib import Path
+
+
+def keep_compiled_code_in(folder: Path) -> None:
+    """Only if numba can write neither beside the source nor at home. Call it before numba is imported."""
+    usual = Path(__file__).parent, Path(os.environ.get("XDG_CACHE_HOME") or Path("~").expanduser())
+    if not any(os.access(place, os.W_OK) for place in usual):
+        os.environ.setdefault("NUMBA_CACHE_DIR", str(folder.absolute()))
