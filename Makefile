@@ -2,13 +2,21 @@ PYTHON ?= python3
 VENV ?= .venv
 BIN := $(VENV)/bin
 
-.PHONY: demo test lint reference messages
+.PHONY: demo test test-lowest lint reference messages
 
 demo: $(VENV)/.demo
 	$(BIN)/umplugin demo
 
 test: $(VENV)/.test
 	$(BIN)/pytest -n auto --dist loadscope
+
+# With the oldest version of each library that setup.cfg allows.
+test-lowest: $(VENV)/.test
+	$(BIN)/pip install --quiet uv
+	$(BIN)/uv venv --quiet --clear --python $(BIN)/python $(VENV)/lowest
+	$(BIN)/uv pip install --quiet --python $(VENV)/lowest --resolution lowest-direct --editable '.[postgresql,dask]'
+	$(BIN)/uv pip install --quiet --python $(VENV)/lowest --editable '.[test]'
+	$(VENV)/lowest/bin/pytest -n auto --dist loadscope
 
 lint: $(VENV)/.test
 	$(BIN)/ruff check .
