@@ -9,7 +9,7 @@ import sys
 import tempfile
 import time
 from collections import Counter
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Iterator, Mapping
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
@@ -39,15 +39,29 @@ NO_LIMITS = {f"UMPLUGIN_SERVE__{kind}_PER_MINUTE": "1000000" for kind in ("READS
 TEACHER = {"sub": "2", "role": "teacher", "groups": None, "grades": True}
 
 
+@dataclass
+class Server:
+    address: str
+    process: int
+
+    def __call__(self) -> HTTPConnection:
+        return HTTPConnection(self.address, timeout=60)
+
+    def megabytes(self) -> float:
+        return (
+            int(Path(f"/proc/{self.process}/statm").read_text().split()[1]) * os.sysconf("SC_PAGESIZE") / 1e6
+        )
+
+
 @contextmanager
-def serving(store: Path) -> Iterator[Callable[[], HTTPConnection]]:
+def serving(store: Path) -> Iterator[Server]:
     variables = os.environ | NO_LIMITS | {"UMPLUGIN_SECRET": SECRET}
     arguments = [*COMMAND, "serve", "--store", str(store), "--port", "0"]
     with subprocess.Popen(arguments, env=variables, stdout=subprocess.PIPE, text=True) as server:
         try:
             assert server.stdout
             address = urlsplit(server.stdout.readline().split()[-1])
-            yield lambda: HTTPConnection(address.netloc, timeout=60)
+            yield Server(address.netloc, server.pid)
         finally:
             server.terminate()
 
