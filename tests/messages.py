@@ -38,7 +38,7 @@ def used_messages():
         for message in python_messages(file.read_text("utf-8")):
             catalog.add(message)
     for _, _, message, _, _ in extract_from_dir(
-        ROOT / "templates", [("**.html", "jinja2")], {"**.html": JINJA}
+        ROOT / "templates", [("**.html", "jinja2.ext:babel_extract")], {"**.html": JINJA}
     ):
         catalog.add(message)
     return catalog

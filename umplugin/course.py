@@ -20,9 +20,16 @@ COLUMNS: dict[str, dict[str, Any]] = {
     # role: student, staff, or other (former students and deleted users, who still count as peers).
     # suspended is the account's state; enrolled is when the enrolment began.
     # full_name is what privileged viewers get in place of name, where that differs.
-    "people": {"user": "", "name": "", "full_name": "", "role": "student", "suspended": False, "enrolled": 0},
-    "groups": {"group": "", "name": ""},
+    # finished is when the LMS marked the course complete. unlogged: they could have come before the log's
+    # oldest kept row; last_access is then their last visit, if that is known and not in the log.
+    "people": {
+        **{"user": "", "name": "", "full_name": "", "role": "student", "suspended": False},
+        **{"enrolled": 0, "finished": 0, "unlogged": False, "last_access": 0},
+    },
+    "groups": {"group": "", "name": "", "may_be_team": True},
     "members": {"group": "", "user": ""},
+    # Of groups that are shown to nobody. They only decide whom a tutor may see.
+    "hidden_members": {"group": "", "user": ""},
     # One row for each group of each grouping.
     "groupings": {"grouping": "", "name": "", "group": ""},
     # In course order. start is the day on which a weekly section begins.
@@ -42,10 +49,15 @@ COLUMNS: dict[str, dict[str, Any]] = {
         "open_to": "all",
     },
     "access": {"item": "", "user": ""},
+    # Who can open an item, but do nothing there at the as-of time, as in a closed quiz. No user means
+    # everyone.
+    "shut": {"item": "", "user": ""},
+    # A name of the course's own, in another language; "" stands for any language that is not listed.
+    "translations": {"name": "", "language": "", "text": ""},
     "tags": {"item": "", "tag": ""},
     # Neither private nor erased. A thread's first post has no parent; a parent may be absent from the frame.
-    # forum is the forum's item.
-    "posts": {"post": "", "parent": "", "thread": "", "forum": "", "user": "", "time": 0},
+    # forum is the forum's item, and group the one to which the thread belongs.
+    "posts": {"post": "", "parent": "", "thread": "", "forum": "", "group": "", "user": "", "time": 0},
     # In time order, ties as the source gave them; everybody's, staff too. user, action and item are
     # categorical: the codes of user and item are row numbers in `people` and `items` (-1: no item).
     # action is a key of actions.LABELS where the source knows, else the source's own word.
@@ -55,7 +67,7 @@ COLUMNS: dict[str, dict[str, Any]] = {
     # One row for each finished attempt or submission, a team's under each member. score is 0 to 1.
     "submissions": {"item": "", "user": "", "time": 0, "score": np.nan},
     # name is the grade item's, "" for the course total.
-    "grades": {"user": "", "name": "", "grade": np.nan, "maximum": np.nan, "time": 0},
+    "grades": {"user": "", "name": "", "grade": np.nan, "minimum": 0.0, "maximum": np.nan, "time": 0},
     # The relational index: how often an item's tags occur in a person's own messages.
     "mentions": {"user": "", "item": "", "count": 0},
 }
@@ -73,10 +85,13 @@ class Course:
     people: pd.DataFrame
     groups: pd.DataFrame
     members: pd.DataFrame
+    hidden_members: pd.DataFrame
     groupings: pd.DataFrame
     sections: pd.DataFrame
     items: pd.DataFrame
     access: pd.DataFrame
+    shut: pd.DataFrame
+    translations: pd.DataFrame
     tags: pd.DataFrame
     posts: pd.DataFrame
     events: pd.DataFrame
@@ -98,6 +113,8 @@ class Course:
     has_log: bool = True
     # Likewise for forum posts.
     has_posts: bool = True
+    # In a course that has enrolments or activity, and yet no students.
+    why_no_students: Phrase | None = None
     # Log rows left out, by reason, and remarks for the run's summary (which may name people).
     dropped: Mapping[str, int] = field(default_factory=dict)
     notes: tuple[Phrase, ...] = ()

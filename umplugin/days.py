@@ -1,13 +1,15 @@
 """Days and weeks in a course's time zone. Days count from 1970-01-01; weeks begin on Monday."""
 
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from datetime import date, datetime, timedelta
 from itertools import accumulate
 from typing import Any
 from zoneinfo import ZoneInfo
 
-DAY = 86_400
+HOUR = 3_600
+DAY = 24 * HOUR
+WEEK = 7 * DAY
 EPOCH = date(1970, 1, 1)
 
 
@@ -28,12 +30,14 @@ def monday_of(day: Any) -> Any:
     return day - weekday_of(day)
 
 
-def weekly_visitors(visits: Iterable[list[int]]) -> list[tuple[int, int]]:
-    """From each person's days in order: each day, with how many came in the seven days up to it, if any."""
+def weekly_visitors(spells: Iterable[Sequence[int]]) -> tuple[list[int], list[int]]:
+    """Each time from which the number who came in the last 7 times 24 hours changes, and that number.
+
+    A spell is the first and last of one person's events with no week-long gap between them.
+    """
     changes: Counter[int] = Counter()
-    for days in visits:
-        for day, following in zip(days, [*days[1:], None], strict=False):
-            changes[day] += 1
-            changes[day + 7 if following is None else min(day + 7, following)] -= 1
-    span = range(min(changes, default=0), max(changes, default=0))
-    return [pair for pair in zip(span, accumulate(changes[day] for day in span), strict=True) if pair[1]]
+    for first, last in spells:
+        changes[first] += 1
+        changes[last + WEEK] -= 1
+    times = sorted(changes)
+    return times, list(accumulate(changes[time] for time in times))

@@ -1,1 +1,2 @@
-SELECT value FROM {config_plugins} WHERE plugin = 'tool_log' AND name = 'enabled_stores'
+SELECT name, value FROM {config_plugins}
+WHERE (plugin = 'tool_log' AND name = 'enabled_stores') OR (plugin = 'logstore_database' AND name = 'dbtable')

@@ -1,1 +1,1 @@
-SELECT course, id, timeclose, sumgrades FROM {quiz} WHERE course IN (:courses)
+SELECT course, id, sumgrades FROM {quiz} WHERE course IN (:courses)

@@ -81,14 +81,16 @@ def test_behind_only_in_what_the_student_can_open():
     assert reasons(replace(course, items=items, access=access)) == expected
 
 
-def test_isolated_only_where_most_take_part():
+def test_isolation_only_adds_to_a_reason_and_only_where_most_take_part():
     replies = [(f"r{user}", "first", user) for user in CLASS[3:]]
     rows = [("first", "", "s2"), ("alone", "", "s1"), ("again", "alone", "s1"), *replies]
     posts = pd.DataFrame(rows, columns=["post", "parent", "user"]).assign(time=START)
-    assert reasons(visits(DAILY, posts=posts[:6])) == {}
-    assert reasons(visits(DAILY, posts=posts)) == {
-        "s0": "has not posted in the forums, though most of the class has",
-        "s1": "has posted, but has had no exchange with a classmate",
+    seldom, few = DAILY | dict.fromkeys(("s0", "s1"), range(1, 30, 7)), "only 5 visits, where 30 is typical"
+    assert reasons(visits(DAILY, posts=posts)) == {}
+    assert reasons(visits(seldom, posts=posts[:6])) == {"s0": few, "s1": few}
+    assert reasons(visits(seldom, posts=posts)) == {
+        "s0": f"{few}; has not posted in the forums, though most of the class has",
+        "s1": f"{few}; has posted, but has had no exchange with a classmate",
     }
 
 

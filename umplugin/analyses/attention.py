@@ -46,7 +46,10 @@ def _working_today(clock: Clock) -> int | None:
 
 def _reasons(row: Row, clock: Clock, today: int | None) -> list[Phrase]:
     reasons = [phrase("has never opened the course")] if row["never_came"] else []
-    if row["quiet"]:
+    if row["quiet"] and not row["last_seen"]:
+        begins = dated(clock.rows(CLASS_PACE)[0]["first_day"])
+        reasons.append(phrase("no visit since at least %(date)s, when the log begins", date=begins))
+    elif row["quiet"]:
         last = day_of(row["last_seen"], clock.timezone)
         if today is None:
             reasons.append(phrase("no visit since %(date)s", date=dated(last)))
@@ -69,7 +72,9 @@ def _reasons(row: Row, clock: Clock, today: int | None) -> list[Phrase]:
                 name=latest,
             )
         )
-    return reasons + row["signs"]
+    reasons += row["signs"]
+    # Many who do well never post, so silence only adds to another reason.
+    return [*reasons, row["silence"]] if reasons and row["silence"] else reasons
 
 
 def unchanged_until(clock: Clock) -> float:

@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 from umplugin.analyses.study import Study
 from umplugin.analyses.visits import local_seconds
 from umplugin.days import DAY
-from umplugin.phrases import Unavailable, phrase
+from umplugin.phrases import Phrase, Unavailable, phrase
 
 NO_REPLIES = phrase(
     "The log does not say who replied to whom. Add each forum's export (discussion.csv) to the files."
@@ -27,6 +27,11 @@ class Forum:
     by_peer: NDArray[np.bool_]
     time: NDArray[np.int64]
     day: NDArray[np.int64]
+    # The group to which the thread belongs, or "".
+    group: NDArray[np.str_]
+
+    def where(self, keep: NDArray[np.bool_] | NDArray[np.intp]) -> "Forum":
+        return Forum(*(values[keep] for values in vars(self).values()))
 
     @property
     def answers_another(self) -> NDArray[np.bool_]:
@@ -34,13 +39,19 @@ class Forum:
         return (self.answered >= 0) & (self.answered != self.author)
 
 
-def forum_of(study: Study) -> Forum:
+def no_posts(study: Study) -> Phrase:
+    if study.options.ignored_forums:
+        return phrase("No student has posted yet in the forums that count. Some are left out under Options.")
+    return phrase("No student has posted in a forum yet. This fills with the first post.")
+
+
+def forum_of(study: Study, every_forum: bool = False) -> Forum:
     course, posts = study.course, study.course.posts
     if not course.has_posts:
         raise Unavailable(
             phrase("This needs the forum posts. Add a forum export or a table of posts to the files.")
         )
-    if study.options.ignored_forums:
+    if study.options.ignored_forums and not every_forum:
         posts = posts[~posts["forum"].isin(study.options.ignored_forums)]
     author = pd.Index(course.people["user"]).get_indexer(posts["user"])
     opens = (posts["parent"] == "").to_numpy()
@@ -58,4 +69,5 @@ def forum_of(study: Study) -> Forum:
         by_peer=~is_staff[author],
         time=time,
         day=local_seconds(time, course.timezone) // DAY,
+        group=posts["group"].to_numpy(str),
     )

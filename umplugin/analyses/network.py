@@ -4,10 +4,10 @@ import networkx as nx
 import numpy as np
 import pandas as pd
 
-from umplugin.analyses.forum import NO_REPLIES, forum_of
+from umplugin.analyses.forum import NO_REPLIES, forum_of, no_posts
 from umplugin.analyses.study import Study
 from umplugin.mining.betweenness import betweenness
-from umplugin.phrases import Unavailable, phrase
+from umplugin.phrases import Unavailable
 from umplugin.tables import Results
 from umplugin.tables.collaboration import NETWORK, POSITIONS, REPLIES
 
@@ -15,7 +15,7 @@ from umplugin.tables.collaboration import NETWORK, POSITIONS, REPLIES
 def analyse(study: Study) -> Results:
     course, forum = study.course, forum_of(study)
     if not len(forum.author):
-        raise Unavailable(phrase("No student has posted in a forum yet. This fills with the first post."))
+        raise Unavailable(no_posts(study))
     if not course.replies_known:
         raise Unavailable(NO_REPLIES)
     # Every student belongs; anyone else only by posting, so that idle managers do not thin the network.

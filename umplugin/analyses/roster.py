@@ -3,6 +3,8 @@
 import pandas as pd
 
 from umplugin.analyses.study import Study
+from umplugin.days import day_of
+from umplugin.phrases import Phrase, dated, phrase
 from umplugin.tables import Results
 from umplugin.tables.roster import (
     BARRED_ITEMS,
@@ -10,10 +12,13 @@ from umplugin.tables.roster import (
     CLOSED_ITEMS,
     FULL_NAMES,
     GROUPS,
+    HIDDEN_MEMBERS,
     ITEMS,
     MEMBERS,
     NOTES,
+    OUTCOME_SCALE,
     PEOPLE,
+    TRANSLATIONS,
 )
 
 
@@ -49,8 +54,16 @@ def analyse(study: Study) -> Results:
         ),
         CLOSED_ITEMS: course.items[course.items["open_to"] == "none"][["item"]],
         BARRED_ITEMS: _barred(study),
+        HIDDEN_MEMBERS: course.hidden_members[course.hidden_members["user"].isin(known)],
+        TRANSLATIONS: course.translations,
+        OUTCOME_SCALE: pd.DataFrame(
+            {
+                "in_percent": [study.in_percent(study.outcome_item)],
+                "best": pd.Series(study.outcome(undated=True)).max(),
+            }
+        ),
         CHOICES: _choices(study),
-        NOTES: pd.DataFrame({"note": list(course.notes)}),
+        NOTES: pd.DataFrame({"note": [*course.notes, *_short_log(study)]}),
     }
 
 
@@ -60,7 +73,7 @@ def _teams(study: Study) -> set[str]:
     for grouping in (study.options.grouping, course.team_grouping):
         if groups := {group for candidate, group in pairs if candidate == grouping}:
             return groups
-    return set(course.groups["group"].tolist())
+    return set(course.groups["group"][course.groups["may_be_team"]].tolist())
 
 
 def _barred(study: Study) -> pd.DataFrame:
@@ -93,3 +106,13 @@ def _pairs(frame: pd.DataFrame, left: str, right: str) -> list[tuple[str, str]]:
 
 def _mapping(frame: pd.DataFrame, key: str, value: str) -> dict[str, str]:
     return dict(_pairs(frame, key, value))
+
+
+def _short_log(study: Study) -> list[Phrase]:
+    course = study.course
+    if not (course.people["unlogged"][course.is_student].any() and len(course.events)):
+        return []
+    begins = dated(day_of(course.events["time"].iat[0], course.timezone))
+    return [
+        phrase("The log that is kept begins on %(day)s. Counts leave out any earlier visits.", day=begins)
+    ]

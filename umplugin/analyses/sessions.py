@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 from umplugin.analyses.study import NO_LOG, Study
 from umplugin.analyses.visits import local_seconds
-from umplugin.days import DAY, weekday_of, weekly_visitors
+from umplugin.days import DAY, WEEK, weekday_of, weekly_visitors
 from umplugin.tables import Results
 from umplugin.tables.sessions import ACTIVITY, CLASS_ACTIVITY, RECENT_SESSIONS, STUDENTS
 
@@ -36,8 +36,14 @@ def analyse(study: Study) -> Results:
     last_seen[visits.student] = visits.time
     hours = weekday_of(day[begins]) * 24 + local[begins] % DAY // 3600
     days = _by_student(active % span + lowest, active // span, count)
+    anew = np.flatnonzero(
+        (np.diff(visits.student, prepend=-1) != 0) | (np.diff(visits.time, prepend=0) > WEEK)
+    )
+    spells = np.column_stack([visits.time[anew], visits.time[np.append(anew, len(day))[1:] - 1]])
     return {
-        CLASS_ACTIVITY: pd.DataFrame([(count, weekly_visitors(days))], columns=CLASS_ACTIVITY.columns),
+        CLASS_ACTIVITY: pd.DataFrame(
+            [(count, *weekly_visitors(spells.tolist()))], columns=CLASS_ACTIVITY.columns
+        ),
         STUDENTS: pd.DataFrame(
             {
                 "user": users,
@@ -53,6 +59,7 @@ def analyse(study: Study) -> Results:
             {
                 "user": users,
                 "days": days,
+                "spells": _by_student(spells, visits.student[anew], count),
                 "day_minutes": _by_student(np.bincount(of_event, minutes).round(1), active // span, count),
                 "hours": _by_student(hours, visits.student[begins], count),
             }

@@ -76,14 +76,28 @@ class Study:
 
     def outcome(self, undated: bool = False) -> NDArray[np.float64]:
         """Each student's outcome. Grades with no date serve only `evaluate` and comparisons by grade."""
-        return self.grades(self.options.outcome or self.settings.outcome.item, undated)
+        return self.grades(self.outcome_item, undated)
+
+    @property
+    def outcome_item(self) -> str:
+        return self.options.outcome or self.settings.outcome.item
 
     def grades(self, name: str, undated: bool = False) -> NDArray[np.float64]:
-        """Each student's grade in an item ("" for the total), NaN where unknown."""
-        grades = self.course.grades
-        chosen = grades[(grades["name"].str.casefold() == name.casefold()) & (undated | (grades["time"] > 0))]
-        by_user = dict(zip(chosen["user"].tolist(), chosen["grade"].tolist(), strict=True))
+        """Each student's grade in an item ("" for the total), NaN where unknown. See `in_percent`."""
+        chosen = self._grade_rows(name)
+        chosen = chosen[undated | (chosen["time"] > 0)]
+        values, span = chosen["grade"], chosen["maximum"] - chosen["minimum"]
+        if self.in_percent(name):
+            values = (100 * (values - chosen["minimum"]) / span.where(span > 0)).round(9)
+        by_user = dict(zip(chosen["user"].tolist(), values.tolist(), strict=True))
         return np.array([by_user.get(user, np.nan) for user in self.course.students.tolist()], dtype=float)
+
+    def in_percent(self, name: str) -> bool:
+        """Grades are percentages wherever the source says what they are out of, and else its own points."""
+        return bool(self._grade_rows(name)["maximum"].notna().all())
+
+    def _grade_rows(self, name: str) -> pd.DataFrame:
+        return self.course.grades[self.course.grades["name"].str.casefold() == name.casefold()]
 
 
 @dataclass(frozen=True)

@@ -10,6 +10,7 @@ import click
 
 from umplugin.cli.options import course_option, with_settings
 from umplugin.keys import natural
+from umplugin.phrases import say
 
 if TYPE_CHECKING:
     from umplugin.settings import Settings
@@ -43,8 +44,8 @@ def command(settings: "Settings", course: str | None, as_json: bool) -> None:
         click.echo(line.format(course="Course", state="State", checked="Up to date at", name="Name"))
         for row in courses.values():
             click.echo(line.format_map(row | {"checked": row["checked"] or "never"}).rstrip())
-            if row["error"]:
-                click.echo(f"{'':9}{row['error']}")
+            for remark in filter(None, (row["error"], row["note"])):
+                click.echo(f"{'':9}{remark}")
         if last:
             click.echo("\n".join([f"\nThe last run ended at {_iso(last['time'])}.", *last["summary"]]))
     sys.exit(int(any(row["state"] in UNHEALTHY for row in courses.values())))
@@ -60,21 +61,24 @@ def _courses(store: "Store", stale_hours: float) -> dict[str, dict[str, Any]]:
     missing = noted(store.typed, MISSING)
     for id in sorted({*missing, *results.progress(), *results.course_ids(), *(chosen or ())}, key=natural):
         progress, info = results.progress_of(id), results.info(id)
+        # After --as-of, results are as old as the time that they show.
+        checked = min(progress.checked, info.as_of) if info and chosen is not None else progress.checked
         states = {
             "missing": id in missing,
             "unchosen": chosen is not None and id not in chosen and not progress.error,
             "failed": progress.error,
             "expired": progress.expired,
             "waiting": not info,
-            "stale": chosen is not None and time.time() - progress.checked > 3600 * stale_hours,
+            "stale": chosen is not None and time.time() - checked > 3600 * stale_hours,
             "fresh": True,
         }
         rows[id] = {
             "course": id,
             "name": info.name if info else "",
             "state": next(state for state, holds in states.items() if holds),
-            "checked": _iso(progress.checked),
+            "checked": _iso(checked),
             "error": progress.error,
+            "note": f"No students. {say(info.why_no_students)}" if info and info.why_no_students else "",
         }
     return rows
 

@@ -34,6 +34,11 @@ _CONFIG = {
     "enableavailability": "1",
     "enrol_plugins_enabled": "manual,guest,self,cohort",
 }
+_CAPABILITIES = {
+    "moodle/site:accessallgroups": "manager editingteacher",
+    "moodle/course:manageactivities": "manager editingteacher",
+    "moodle/grade:viewall": "manager editingteacher teacher",
+}
 _FIRST_NAMES = (
     "Ada Amir Ana Björn Chen Chloé Dara Diego Elif Emeka Farah Finn Grace Hana Hugo Imani Iñaki "
     "Ivan Jia Jonas Kai Kavya Lars Leila Luca Maja Mateo Mei Nadia Noah Olga Omar Priya Rafael "
@@ -68,13 +73,9 @@ def add_campus(rows: Rows) -> tuple[int, str]:
         rows.add("modules", name=name)
     for name in TAGS:
         rows.add("tag", name=name.lower(), rawname=name)
-    for role in ("manager", "editingteacher"):
-        rows.add(
-            "role_capabilities",
-            contextid=SYSTEM_CONTEXT,
-            roleid=ROLES[role],
-            capability="moodle/site:accessallgroups",
-        )
+    for capability, roles in _CAPABILITIES.items():
+        for role in roles.split():
+            rows.add("role_capabilities", contextid=SYSTEM_CONTEXT, roleid=ROLES[role], capability=capability)
     rows.add("user", username="guest", firstname="Guest user", lastname=" ")
     rows.add("user", username="admin", firstname="Admin", lastname="Example")
     _, system_path = rows.add_context(10, 0, "")

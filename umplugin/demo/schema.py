@@ -18,7 +18,9 @@ _COLUMNS = {
     "context": "contextlevel instanceid path:char? depth locked",
     "user": "auth:char confirmed=1 deleted suspended username:char password:char idnumber:char "
     "firstname:char lastname:char middlename:char? alternatename:char? firstnamephonetic:char? "
-    "lastnamephonetic:char? email:char lang:char timezone:char timecreated timemodified",
+    "lastnamephonetic:char? email:char city:char country:char institution:char "
+    "department:char phone1:char phone2:char "
+    "address:char lang:char timezone:char timecreated timemodified",
     "course_categories": "name:char idnumber:char? parent visible=1 depth=1 path:char",
     "course": "category sortorder fullname:char shortname:char idnumber:char format:char "
     "showgrades=1 startdate enddate marker visible=1 groupmode groupmodeforce "
@@ -57,10 +59,11 @@ _COLUMNS = {
     "teamsubmission teamsubmissiongroupingid blindmarking revealidentities timemodified",
     "assign_submission": "assignment userid timecreated timemodified status:char? groupid "
     "attemptnumber latest=1",
-    "assign_overrides": "assignid groupid? userid? sortorder? duedate? cutoffdate?",
+    "assign_overrides": "assignid groupid? userid? sortorder? allowsubmissionsfromdate? duedate? cutoffdate?",
     "assign_user_flags": "userid assignment extensionduedate",
     "grade_items": "courseid categoryid? itemname:char? itemtype:char itemmodule:char? "
     "iteminstance? itemnumber? idnumber:char? gradetype=1 grademax:real grademin:real "
+    "calculation:text? "
     "gradepass:real sortorder hidden needsupdate timecreated? timemodified?",
     "grade_grades": "itemid userid rawgrade:real? rawgrademax:real=100 rawgrademin:real "
     "finalgrade:real? hidden overridden excluded timecreated? timemodified?",

@@ -128,5 +128,11 @@ def _analyse(course: Course, job: Job) -> Done:
         "posts": len(course.posts),
     }
     return Done(
-        info, results, span, until, counts, dict(course.dropped), [say(note) for note in course.notes]
+        info,
+        results,
+        span,
+        until,
+        counts,
+        dict(course.dropped),
+        [say(note) for note in (*course.notes, course.why_no_students) if note],
     )

@@ -20,6 +20,9 @@ def run_files(paths: Sequence[Path], request: Request) -> Report:
     as_of = request.moment(settings.timezone or settings.files.timezone or "UTC")
     with request.stage("Reading the files"):
         courses = read_courses(paths, settings, course=request.course, as_of=as_of)
+        # A time without an offset is in the course's zone, which the files may only now have shown.
+        if (local := request.moment(courses[0].timezone)) != as_of:
+            courses = read_courses(paths, settings, course=request.course, as_of=local)
     with open_ledger(settings.store) as ledger:
         claim(ledger, request, "files")
         ledger.finish_erasures()

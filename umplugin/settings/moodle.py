@@ -15,6 +15,11 @@ class MoodleSettings(Section):
     )
     user: str = Field("", description="Database account to use in place of the one in the SOURCE.")
     password: str = Field("", repr=False, description="Database password to use in place of the SOURCE's.")
+    log_url: str = Field(
+        "",
+        repr=False,
+        description="URL of the database of Moodle's External database log, to read the log there.",
+    )
     url: str = Field("", description="The site's address, for links; config.php brings its own.")
     categories: list[int] = Field(
         [], description="Ids of the categories to analyse, with those below them; empty for all."

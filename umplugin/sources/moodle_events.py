@@ -89,3 +89,8 @@ def is_echo(event_class: str) -> bool:
 def action_of(event_class: str) -> str:
     r"""The key of `actions.LABELS` for an event such as `\mod_forum\event\post_created`."""
     return next((action for action, patterns in _ACTIONS.items() if _matches(event_class, patterns)), "other")
+
+
+def is_deed(event_class: str) -> bool:
+    """Whether an event is known to take a person at the keyboard."""
+    return action_of(event_class) != "other" and not is_echo(event_class)

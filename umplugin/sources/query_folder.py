@@ -11,6 +11,7 @@ import pandas as pd
 from umplugin.course import COLUMNS, Course, build_course
 from umplugin.errors import InputError
 from umplugin.settings import Settings
+from umplugin.sources.current_run import current_run
 from umplugin.sources.database.address import database_url, describe
 from umplugin.sources.database.connection import Database
 from umplugin.sources.database.failures import DatabaseFailure
@@ -25,6 +26,8 @@ _NEEDED = {
     "posts": "post parent thread user time",
     "grades": "user grade",
     "members": "group user",
+    "hidden_members": "group user",
+    "translations": "name language text",
     "groupings": "grouping group",
     "access": "item user",
     "tags": "item tag",
@@ -68,21 +71,22 @@ class QueryFolderSite:
         """There is no mirror to empty."""
 
     def load(self, id: str, as_of: int) -> Course:
-        course = self._courses[self._known(id)]
+        row = self._courses[self._known(id)]
         frames = {name: self._frame(name, self._keys[id]) for name in self.queries.keys() - {"courses"}}
         if "people" in frames:
             frames["people"] = _each_person_once(frames["people"])
-        return build_course(
+        course = build_course(
             id,
-            course.get("name", ""),
+            row.get("name", ""),
             self.timezone,
             as_of,
-            start=course.get("start", 0),
-            end=course.get("end", 0),
+            start=row.get("start", 0),
+            end=row.get("end", 0),
             site_url=self.url,
             has_log="events" in frames,
             **frames,
         )
+        return current_run(course)
 
     def report(self) -> Iterator[str]:
         yield f"-- Connected to {describe(self.database.url)}. Courses: {len(self._courses)}."

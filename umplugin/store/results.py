@@ -49,6 +49,7 @@ class CourseInfo:
     replies_known: bool = True
     visitors: bool = False
     has_log: bool = True
+    why_no_students: Phrase | None = None
     # The store sets the rest. `run` is new at every change, so it can key a cache.
     run: str = ""
     updated: int = 0

@@ -49,7 +49,8 @@ LEVEL_SIZES = Table(
     "levels",
     "collaboration",
     ("level", "students", "changed"),
-    "The size of each level, and how many of its students were moved there to keep the order.",
+    "The size of each level, and how many of its students are there by their grade and not "
+    "by their EM cluster.",
 )
 TEAMS = Table(
     "teams",
@@ -66,9 +67,19 @@ TEAMS = Table(
         "silent",
         "lopsided",
     ),
-    "Each team's forum totals, its busiest member's share, and its balance (1 is even).",
+    "Each team's forum totals (in its own discussions, where teams have them), its busiest "
+    "member's share, and its balance (1 is even).",
     group="team",
     times=("last_post",),
+    translated=("name",),
+)
+TEAM_WEEKS = Table(
+    "team_weeks",
+    "collaboration",
+    ("user", "team", "week", "n_msg"),
+    "Where teams have discussions of their own, each member's posts in them, by the week's Monday.",
+    people=("user",),
+    exported=False,
 )
 ARMS = Table(
     "arms",

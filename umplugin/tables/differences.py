@@ -39,4 +39,5 @@ COMPARISONS = Table(
     "Each comparison, with the patterns that pages show.",
     grades=True,
     exported=False,
+    translated=("left", "right"),
 )

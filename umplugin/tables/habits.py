@@ -39,7 +39,7 @@ CLUSTERS = Table(
 HABIT_BASIS = Table(
     "habit_basis",
     "behaviours",
-    ("earlier_course", "remark", "measure", "no_link", "p", "dated"),
+    ("earlier_course", "remark", "measure", "no_link", "p", "dated", "is_gain"),
     "Where the clusters came from, what they were compared on, and why they show no link, if so.",
     audience=Audience.ANY_TEACHER,
     grade_columns=("measure", "no_link", "p", "dated"),
@@ -84,6 +84,7 @@ STANDING = Table(
         "quiet",
         "usual_gap",
         "signs",
+        "silence",
         "unsubmitted",
         "lower_cluster",
     ),
@@ -95,8 +96,8 @@ STANDING = Table(
 CLASS_PACE = Table(
     "class_pace",
     "standing",
-    ("last_busy_day",),
-    "The last day on which the class was at work.",
+    ("last_busy_day", "first_day"),
+    "The last day on which the class was at work, and the first on which the log has any of them.",
     audience=Audience.ANY_TEACHER,
     exported=False,
 )
@@ -111,6 +112,7 @@ ATTENTION = Table(
     named=True,
     rank="rank",
     class_columns=("reasons",),
+    translated=("reasons",),
 )
 
 # Kinds of typed entry: a model that a teacher kept, the one that a course uses, its tests, a contact.

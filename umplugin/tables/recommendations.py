@@ -19,6 +19,7 @@ PREFERENCES = Table(
     people=("user",),
     audience=Audience.OWNER,
     outline_names=("name",),
+    translated=("name",),
 )
 PREFERENCE_MODEL = Table(
     "preference_model",
@@ -34,6 +35,7 @@ MATERIAL = Table(
     ("item", "name", "url", "level"),
     "The reading material in course order, with its level.",
     audience=Audience.ANY_TEACHER,
+    translated=("name",),
 )
 TOPICS = Table(
     "topics",
@@ -41,6 +43,7 @@ TOPICS = Table(
     ("topic", "parent", "name", "items"),
     "The topic tree, with the material under each topic.",
     audience=Audience.ANY_TEACHER,
+    translated=("topic", "parent", "name"),
 )
 EXPERTISE = Table(
     "expertise",
@@ -51,6 +54,7 @@ EXPERTISE = Table(
     people=("user",),
     audience=Audience.OWNER,
     outline_names=("topic",),
+    translated=("topic",),
 )
 RECEPTION = Table(
     "reception",
@@ -67,4 +71,5 @@ RECOMMENDATIONS = Table(
     "What each student might open next, and why.",
     people=("user",),
     audience=Audience.OWNER,
+    translated=("name",),
 )

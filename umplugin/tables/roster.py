@@ -18,6 +18,7 @@ MEMBERS = Table(
     "Who is in which group.",
     people=("user",),
     group="group",
+    translated=("name",),
 )
 GROUPS = Table(
     "groups",
@@ -25,6 +26,7 @@ GROUPS = Table(
     ("group", "name", "is_team"),
     "The groups that have members.",
     exported=False,
+    translated=("name",),
 )
 ITEMS = Table(
     "items",
@@ -32,6 +34,7 @@ ITEMS = Table(
     ("item", "name", "kind", "section", "url"),
     "The course's activities and chapters, with their sections' names.",
     audience=Audience.ANY_TEACHER,
+    translated=("name", "section"),
 )
 CHOICES = Table(
     "choices",
@@ -39,6 +42,7 @@ CHOICES = Table(
     ("kind", "id", "name"),
     "The forums, groupings and grade items that the course options offer.",
     exported=False,
+    translated=("name",),
 )
 NOTES = Table("notes", "roster", ("note",), "What the source remarked while reading.", exported=False)
 FULL_NAMES = Table(
@@ -56,5 +60,31 @@ BARRED_ITEMS = Table(
     ("user", "items"),
     "What a student cannot open though some classmates can.",
     people=("user",),
+    exported=False,
+)
+HIDDEN_MEMBERS = Table(
+    "hidden_members",
+    "roster",
+    ("user", "group"),
+    "Who is in the groups that no page names.",
+    people=("user",),
+    group="group",
+    exported=False,
+)
+TRANSLATIONS = Table(
+    "translations",
+    "roster",
+    ("name", "language", "text"),
+    "The course's names in other languages.",
+    exported=False,
+)
+OUTCOME_SCALE = Table(
+    "outcome_scale",
+    "roster",
+    ("in_percent", "best"),
+    "Whether the outcome is a percentage and, for points, the highest.",
+    audience=Audience.ANY_TEACHER,
+    grades=True,
+    class_columns=("best",),
     exported=False,
 )

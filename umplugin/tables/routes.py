@@ -10,6 +10,7 @@ PATTERNS = Table(
     "patterns",
     ("pattern", "students", "support", "length"),
     "Frequent sequences that no other frequent one contains, with the students who have each in a session.",
+    translated=("pattern",),
 )
 PATTERN_LIMITS = Table(
     "pattern_limits",
@@ -31,6 +32,7 @@ ROUTE_STUDENTS = Table(
     ("user", "route", "pattern"),
     "Who takes each of the routes that a teacher is shown.",
     people=("user",),
+    translated=("pattern",),
 )
 TRANSITIONS = Table(
     "transitions",
@@ -60,6 +62,7 @@ MATERIAL_ITEMS = Table(
     "The material in the sections that the class has reached.",
     audience=Audience.ANY_TEACHER,
     exported=False,
+    translated=("name",),
 )
 STUDENT_MATERIAL = Table(
     "student_material",
@@ -76,6 +79,7 @@ STOPS = Table(
     "The stops. Other tables know each by its row; labels tell apart those that share a name.",
     audience=Audience.ANY_TEACHER,
     exported=False,
+    translated=("label",),
 )
 PATHS = Table(
     "paths",
@@ -100,12 +104,14 @@ PATH_STEPS = Table(
     "Each expected path with the steps of its funnel.",
     audience=Audience.ANY_TEACHER,
     exported=False,
+    translated=("steps",),
 )
 FUNNELS = Table(
     "funnels",
     "paths",
     ("name", "step", "activity", "strict_students", "weak_students", "eventual_students", "left", "went"),
     "Who completes each step of each path, how many leave just before it, and where most of those go.",
+    translated=("activity", "went"),
 )
 PATH_STUDENTS = Table(
     "path_students",
@@ -113,12 +119,14 @@ PATH_STUDENTS = Table(
     ("user", "name", "steps", "strict_steps", "weak_steps", "eventual_steps", "went"),
     "How many steps of each path each student completes, and what they opened instead of the next.",
     people=("user",),
+    translated=("went",),
 )
 UNEXPLAINED = Table(
     "unexplained",
     "paths",
     PATTERNS.columns,
     "The patterns that no expected path explains.",
+    translated=("pattern",),
 )
 STRAY_ROUTES = Table(
     "stray_routes",

@@ -15,9 +15,9 @@ STUDENTS = Table(
 ACTIVITY = Table(
     "activity",
     "sessions",
-    ("user", "days", "day_minutes", "hours"),
+    ("user", "days", "day_minutes", "hours", "spells"),
     "Each student's active days in order, the minutes on each, and the hours of the week "
-    "(0 is Monday's first) in which their sessions began.",
+    "(0 is Monday's first) in which their sessions began; and their spells, for `days.weekly_visitors`.",
     people=("user",),
     audience=Audience.OWNER,
     exported=False,
@@ -32,11 +32,12 @@ RECENT_SESSIONS = Table(
     times=("start",),
     exported=False,
     outline_names=("items",),
+    translated=("items",),
 )
 CLASS_ACTIVITY = Table(
-    "class_activity",
+    "class_visitors",
     "sessions",
-    ("students", "visitors"),
+    ("students", "times", "visitors"),
     "The class's size and `days.weekly_visitors`, so that a large class's portlet reads one row.",
     exported=False,
 )

@@ -50,6 +50,8 @@ class Table:
     rank: str = ""
     # Whether the column `name` is that of the first person, which some viewers get in full.
     named: bool = False
+    # Columns with names of the course's own, which the viewer gets in their language.
+    translated: tuple[str, ...] = ()
     # Columns with a name from the course's outline, or a list of them, which may now be hidden from a
     # student.
     outline_names: tuple[str, ...] = ()

@@ -16,11 +16,12 @@ from umplugin.store.typed import TypedStore
 from umplugin.tables import Audience, Row, Table
 from umplugin.tables.collaboration import ASSESSMENT
 from umplugin.tables.recommendations import RECOMMENDATIONS
-from umplugin.tables.roster import FULL_NAMES, GROUPS, MEMBERS, PEOPLE
+from umplugin.tables.roster import FULL_NAMES, GROUPS, HIDDEN_MEMBERS, MEMBERS, PEOPLE
 from umplugin.views import memory
 from umplugin.views.language import language
 from umplugin.views.outline import VisibleNames
 from umplugin.views.totals import TOTALS
+from umplugin.views.translations import Translator
 from umplugin.views.viewer import Viewer
 
 Value = TypeVar("Value")
@@ -98,7 +99,9 @@ class Access:
         if not self.is_teacher:
             return compute()
         viewer = self.viewer
-        return self._kept((viewer.groups, viewer.grades, viewer.full_names, self.group), key, compute)
+        return self._kept(
+            (viewer.groups, viewer.grades, viewer.full_names, viewer.names_in, self.group), key, compute
+        )
 
     def is_student(self, user: str) -> bool:
         """Whether this is a student of the course whom the viewer may see."""
@@ -113,9 +116,16 @@ class Access:
         return self.remember(
             "allowed groups",
             lambda: [
-                row for row in self._snapshot.rows(GROUPS) if allowed is None or row["group"] in allowed
+                row | {"name": self.translate(row["name"])}
+                for row in self._snapshot.rows(GROUPS)
+                if allowed is None or row["group"] in allowed
             ],
         )
+
+    @cached_property
+    def translate(self) -> Translator:
+        lang = self.viewer.names_in
+        return self._kept(None, ("translator", lang), lambda: Translator(self._snapshot, lang))
 
     @cached_property
     def options(self) -> options.CourseOptions:
@@ -232,8 +242,14 @@ class Access:
         return assessment["most_post"] or self.options.show_levels
 
     def _sees_group(self, group: str) -> bool:
-        allowed = self.may_see_class or group in (self.viewer.groups or ())
-        return allowed and all(map(self._sees, self._members.get(group, ())))
+        """One whose students the viewer all sees, whether or not it is their own."""
+        people = self._kept(
+            None, "roles", lambda: {row["user"]: row["role"] for row in self._snapshot.rows(PEOPLE)}
+        )
+        students = [user for user in self._members.get(group, ()) if people.get(user) == "student"]
+        return all(map(self._sees, students)) and bool(
+            students or group in (self.viewer.groups or ()) or group == self.group
+        )
 
     def _sees(self, user: str) -> bool:
         return self._people is None or user in self._people
@@ -252,7 +268,7 @@ class Access:
     def _members(self) -> dict[str, list[str]]:
         def by_group() -> dict[str, list[str]]:
             members: dict[str, list[str]] = {}
-            for row in self._snapshot.rows(MEMBERS):
+            for row in (*self._snapshot.rows(MEMBERS), *self._snapshot.rows(HIDDEN_MEMBERS)):
                 members.setdefault(row["group"], []).append(row["user"])
             return members
 
@@ -299,6 +315,8 @@ class Access:
             rows = [row | dict.fromkeys(table.grade_columns) for row in rows]
         if table.outline_names and not self.is_teacher:
             rows = _changed(rows, table.outline_names, self._visible_names.shown)
+        if table.translated and self.translate:
+            rows = _changed(rows, table.translated, self.translate)
         if self.is_teacher and not self.may_see_class:
             rows = _changed(rows, table.class_columns, _without_class_figures)
             if table.rank:

@@ -64,6 +64,8 @@ def nobody_to_show(view: View) -> str:
         return view.say(
             phrase("This course uses separate groups and you are in none, so you see no students.")
         )
+    if view.course.why_no_students and view.may_see_class:
+        return view.say(phrase("This course has no students. %(why)s", why=view.course.why_no_students))
     if view.whole_class:
         return view.say(phrase("This course has no students yet. These pages fill once some are enrolled."))
     return view.say(phrase("There are no students in these groups."))

@@ -100,7 +100,7 @@ def _course_files(store: Store, snapshot: Snapshot, settings: Settings) -> Files
     yield from _crawl(store, snapshot, settings, teacher, "")
     for user in View(snapshot, store.typed, teacher, settings, FileLinks(snapshot.info)).students:
         # Whoever renders is not the student, so private answers stay out.
-        student = Viewer(user, "student", logged_in_as=True, lang=teacher.lang)
+        student = Viewer(user, "student", logged_in_as=True, lang=teacher.lang, names_in=teacher.names_in)
         yield from _crawl(store, snapshot, settings, student, f"for-students/{file_name(user)}/")
 
 

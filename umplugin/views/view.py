@@ -7,11 +7,12 @@ from functools import cached_property
 from urllib.parse import quote, urlencode
 
 from umplugin.days import day_of
-from umplugin.phrases import Phrase
+from umplugin.phrases import Phrase, phrase
 from umplugin.settings import Settings
 from umplugin.store import Snapshot
 from umplugin.store.typed import TypedStore
-from umplugin.tables.roster import PEOPLE
+from umplugin.tables import Row
+from umplugin.tables.roster import OUTCOME_SCALE, PEOPLE
 from umplugin.tables.sessions import CLASS_ACTIVITY
 from umplugin.views.access import Access
 from umplugin.views.language import language
@@ -87,6 +88,25 @@ class View(Access):
 
     def moment(self, time: int | None, clock: bool = True) -> str:
         return self.language.moment(time, self.viewer.timezone or self.course.timezone, clock)
+
+    @cached_property
+    def outcome_top(self) -> float:
+        """Where an outcome's bar ends; 0 if that is not known."""
+        scale = self._outcome_scale
+        return 100 if scale["in_percent"] else scale["best"] or 0
+
+    def outcome(self, value: float | None) -> str:
+        """With its scale."""
+        if value is None or self._outcome_scale["in_percent"]:
+            return self.language.percent(value and value / 100)
+        points, best = self.language.number(value, 1), self._outcome_scale["best"]
+        if best is None:
+            return self.say(phrase("%(points)s points", points=points))
+        return self.say(phrase("%(points)s points (the best has %(best)s)", points=points, best=float(best)))
+
+    @cached_property
+    def _outcome_scale(self) -> Row:
+        return next(iter(self.rows(OUTCOME_SCALE)), {"in_percent": False, "best": None})
 
     def can_post(self, form: str = "") -> bool:
         """False on static pages, under "log in as", and in a frozen course."""

@@ -22,6 +22,8 @@ class Viewer:
     # Whether the viewer gets people's full names, where the site shows others a shorter one.
     full_names: bool = False
     lang: str = "en"
+    # The language of the course's own names; "" for the course's.
+    names_in: str = ""
     # For dates on pages; "" for the course's.
     timezone: str = ""
     # The course modules that the viewer can open at this moment, if the LMS says.
@@ -36,4 +38,4 @@ class Viewer:
 
 def owner(lang: str = "en") -> Viewer:
     """Whoever can read the store's folder, as the commands' user can."""
-    return Viewer("", "teacher", groups=None, grades=True, lang=lang)
+    return Viewer("", "teacher", groups=None, grades=True, lang=lang, names_in="" if lang == "en" else lang)

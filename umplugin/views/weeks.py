@@ -1,10 +1,12 @@
 """Weekly series, totalled over the students whom the viewer may see."""
 
+from bisect import bisect_right
 from collections import Counter
 from collections.abc import Iterable
 from datetime import date
+from itertools import chain
 
-from umplugin.days import EPOCH, monday_of, weekly_visitors
+from umplugin.days import DAY, EPOCH, WEEK, monday_of, weekly_visitors
 from umplugin.tables import Row
 from umplugin.tables.collaboration import PERIOD, WEEKLY
 from umplugin.tables.sessions import ACTIVITY, CLASS_ACTIVITY
@@ -18,17 +20,32 @@ def weeks_ago(view: View, day: int) -> int:
     return (view.today - day) // 7
 
 
-def visitors(view: View) -> list[tuple[int, int]]:
+def visitors(view: View) -> tuple[list[int], list[int]]:
     """`days.weekly_visitors` of the students in view."""
     if view.whole_class and (stored := view.rows(CLASS_ACTIVITY)):
-        return stored[0]["visitors"]
-    return view.remember("visitors", lambda: weekly_visitors(row["days"] for row in view.rows(ACTIVITY)))
+        return stored[0]["times"], stored[0]["visitors"]
+    return view.remember("visitors", lambda: weekly_visitors(chain(*map(_spells, view.rows(ACTIVITY)))))
+
+
+def _spells(activity: Row) -> list[list[int]]:
+    """Results of format 2 have only days, and serve until the next run."""
+    if "spells" in activity:
+        return activity["spells"]
+    days = activity["days"]
+    return [
+        [day * DAY, min(day, following - 7) * DAY]
+        for day, following in zip(days, [*days[1:], 10**6], strict=False)
+    ]
 
 
 def active_students(view: View) -> Counter[int]:
-    """How many students were active, by `weeks_ago`."""
-    ends = ((divmod(view.today - day, 7), count) for day, count in visitors(view))
-    return Counter({week: count for (week, rest), count in ends if not rest})
+    """How many students came in each period of 7 times 24 hours, counted back from 0."""
+    (times, counts), now = visitors(view), view.course.as_of
+    if not times:
+        return Counter()
+    latest = max(0, (now - times[-1]) // WEEK)
+    periods = range(latest, min((now - times[0]) // WEEK, latest + MOST_WEEKS + 9) + 1)
+    return +Counter({ago: counts[bisect_right(times, now - ago * WEEK) - 1] for ago in periods})
 
 
 def recent_series(view: View, by_week: Counter[int]) -> tuple[list[str], list[float]]:

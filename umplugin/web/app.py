@@ -99,7 +99,7 @@ def _http_error(error: exceptions.HTTPException) -> Response:
 
 
 def _notice(text: str, status: int) -> Response:
-    return Response(Markup('<div class="umplugin"><p>{}</p></div>\n').format(text), status)
+    return Response(Markup('<div class="umplugin" dir="ltr"><p>{}</p></div>\n').format(text), status)
 
 
 def _language() -> Language:

@@ -74,6 +74,7 @@ class Claims(BaseModel):
             configure=self.configure,
             logged_in_as=self.logged_in_as,
             lang=self.lang,
+            names_in=self.lang.lower().replace("-", "_"),
             timezone=self.timezone,
             openable=self.openable,
             unlisted=self.unlisted,

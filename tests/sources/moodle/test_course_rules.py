@@ -13,7 +13,7 @@ from umplugin.sources.moodle.names import plain_name
 
 TEAM_1, TEAM_2 = {"7", "8", "9"}, {"10", "11", "12"}
 IN_1, IN_2 = {"type": "group", "id": 1}, {"type": "group", "id": 2}
-UNKNOWN = {"type": "profile", "sf": "city", "op": "isempty"}
+UNKNOWN = {"type": "language", "id": "es"}
 
 
 @pytest.fixture
@@ -93,13 +93,16 @@ def test_a_role_override_closes_an_activity(changed):
 
 def test_deadlines_follow_overrides_and_extensions(changed):
     course = changed(
-        "CREATE TABLE mdl_assign_overrides (assignid, groupid, userid, sortorder, duedate)",
-        "INSERT INTO mdl_assign_overrides VALUES (1, 1, NULL, 1, 100), (1, NULL, 8, NULL, 200),"
+        "CREATE TABLE mdl_assign_overrides (assignid, groupid, userid, sortorder, duedate, "
+        "allowsubmissionsfromdate, cutoffdate)",
+        "INSERT INTO mdl_assign_overrides (assignid, groupid, userid, sortorder, duedate) "
+        "VALUES (1, 1, NULL, 1, 100), (1, NULL, 8, NULL, 200),"
         " (1, 5, NULL, 3, 400), (1, 6, NULL, 2, 300)",
         "CREATE TABLE mdl_assign_user_flags (assignment, userid, extensionduedate)",
         "INSERT INTO mdl_assign_user_flags VALUES (1, 9, 500), (1, 7, 0)",
-        "CREATE TABLE mdl_quiz_overrides (quiz, groupid, userid, timeclose)",
-        "INSERT INTO mdl_quiz_overrides VALUES (1, 5, NULL, 600), (1, 6, NULL, 700), (1, 1, NULL, 0),"
+        "CREATE TABLE mdl_quiz_overrides (quiz, groupid, userid, timeclose, timeopen)",
+        "INSERT INTO mdl_quiz_overrides (quiz, groupid, userid, timeclose) VALUES (1, 5, "
+        "NULL, 600), (1, 6, NULL, 700), (1, 1, NULL, 0),"
         " (1, NULL, 8, 50), (2, 5, NULL, 0), (2, 6, NULL, 800)",
         restrict("modules", 37, tree("&", IN_1)),
         "UPDATE mdl_course_modules SET visible = 0 WHERE id = 78",
@@ -131,7 +134,8 @@ def test_a_reset_course_begins_again(changed):
     reset = 1762000000
     course = changed(
         f"INSERT INTO {LOG} (eventname, contextlevel, contextinstanceid, userid, courseid, anonymous,"
-        rf" timecreated, origin) VALUES ('\core\event\course_reset_ended', 50, 2, 2, 2, 0, {reset}, 'cli')"
+        rf" timecreated, origin) VALUES ('\core\event\course_reset_ended', 50, 2, 2, 2, 0, {reset}, 'cli')",
+        f"UPDATE mdl_course SET startdate = {reset}",
     )
     for frame in (course.events, course.posts, course.submissions):
         assert reset <= frame["time"].min() < reset + 4 * 86400

@@ -46,7 +46,7 @@ def test_roles(course, truth):
 def test_a_student_can_be_staff_elsewhere(sample_sqlite, truth, tmp_path):
     other = site_at(sample_sqlite, tmp_path).load("3", SAMPLE_AS_OF)
     assert other.people.set_index("user")["role"][str(truth["traps"]["student_in_A_tutor_in_B"])] == "staff"
-    assert list(other.sections["name"][:2]) == ["General", "Week 1"]
+    assert list(other.sections["name"][:2]) == ["General", "15 September - 21 September"]
     assert other.sections["start"][2] == other.start + 7 * 86400
 
 

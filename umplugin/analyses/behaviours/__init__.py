@@ -50,7 +50,7 @@ def analyse(study: Study) -> Results:
     else:
         placement, link = found.placement(), found.link
     no_link = _why_no_link(placement, link, outcome, name)
-    basis = (name, remark, outcome.measure, no_link, link.p, bool(borrowed) or outcome.dated)
+    basis = (name, remark, outcome.measure, no_link, link.p, bool(borrowed) or outcome.dated, outcome.is_gain)
     return {
         **describe(study, log, placement, link, outcome),
         HABIT_BASIS: pd.DataFrame([basis], columns=HABIT_BASIS.columns),

@@ -19,6 +19,7 @@ class Outcome:
     values: Floats
     # Whether every value is known to have been given by now.
     dated: bool
+    is_gain: bool
 
 
 def action_log(study: Study, max_pause: float | None = None) -> ActionLog:
@@ -33,24 +34,25 @@ def outcome_of(study: Study) -> Outcome:
     typed = [entry.value for entry in study.typed(GAIN_TESTS)]
     pre, post = (typed[0]["pre"], typed[0]["post"]) if typed else (settings.pre_test, settings.post_test)
     if pre:
-        measure = phrase("percent gain from “%(pre)s” to “%(post)s”", pre=pre, post=post)
+        measure = phrase("gain from “%(pre)s” to “%(post)s”", pre=pre, post=post)
         values, dated = (_gain(study, pre, post, undated) for undated in (True, False))
     else:
-        item = study.options.outcome or study.settings.outcome.item
+        item = study.outcome_item
         measure = phrase("grade in “%(item)s”", item=item) if item else phrase("course grade")
         values, dated = study.outcome(undated=True), study.outcome()
-    return Outcome(measure, values, np.array_equal(values, dated, equal_nan=True))
+    return Outcome(measure, values, np.array_equal(values, dated, equal_nan=True), bool(pre))
 
 
 def _gain(study: Study, pre: str, post: str, undated: bool) -> Floats:
     """The share of the room above the pre-test that was made up; NaN for a perfect pre-test."""
-    grades = study.course.grades
-    items = [grades[grades["name"].str.casefold() == name.casefold()] for name in (pre, post)]
+    tests = [study.grades(name, undated) for name in (pre, post)]
     # Where the source gives no maximum, both tests are taken to be out of the best grade in either.
-    best = max(np.nan_to_num(item["grade"].max()) for item in items)
-    maxima = [np.nan_to_num(item["maximum"].max()) or best for item in items]
+    best = max(np.fmax.reduce(study.grades(name, undated=True), initial=0) for name in (pre, post))
     with np.errstate(invalid="ignore", divide="ignore"):
-        before, after = study.grades(pre, undated) / maxima[0], study.grades(post, undated) / maxima[1]
+        before, after = (
+            test / (100 if study.in_percent(name) else best)
+            for test, name in zip(tests, (pre, post), strict=True)
+        )
         return np.where(before < 1, 100 * (after - before) / (1 - before), np.nan)
 
 

@@ -15,12 +15,12 @@ from umplugin.analyses.collaboration.indicators import (
     metrics_of,
     tally,
 )
-from umplugin.analyses.collaboration.levels import levels_of
-from umplugin.analyses.collaboration.teams import arm_table, team_table, teams_of
-from umplugin.analyses.forum import NO_REPLIES, forum_of
+from umplugin.analyses.collaboration.levels import clusters_of, cut_to_fit
+from umplugin.analyses.collaboration.teams import arm_table, team_tables, teams_of
+from umplugin.analyses.forum import NO_REPLIES, forum_of, no_posts
 from umplugin.analyses.study import Study
 from umplugin.days import monday_of
-from umplugin.phrases import Phrase, Unavailable, phrase
+from umplugin.phrases import Phrase, Unavailable
 from umplugin.tables import Results
 from umplugin.tables.collaboration import (
     ARMS,
@@ -31,7 +31,6 @@ from umplugin.tables.collaboration import (
     LEVEL_SIZES,
     LEVELS,
     PERIOD,
-    TEAMS,
     WEEKLY,
 )
 
@@ -40,7 +39,7 @@ def analyse(study: Study) -> Results:
     course, settings = study.course, study.settings.collaboration
     forum, users = forum_of(study), course.students.array
     if not (forum.by_peer.any() and len(users)):
-        raise Unavailable(phrase("No student has posted in a forum yet. This fills with the first post."))
+        raise Unavailable(no_posts(study))
     period = range(forum.day[forum.by_peer].min(), forum.day[forum.by_peer].max() + 1)
     student_of = np.append(course.student_numbers, -1).astype(np.intp)
     credits = credits_of(forum, student_of)
@@ -48,15 +47,17 @@ def analyse(study: Study) -> Results:
     if not course.replies_known:
         indicators |= {name: np.full(len(users), np.nan) for name in INDICATORS if "reply" in name}
 
-    level, sizes = _levels(study, indicators, len(period))
+    clusters = _clusters(study, indicators, len(period))
     terms = grade_terms(indicators, GRADE_TERMS, settings.grade_percentile)
+    level, sizes = _levels(terms.mean(axis=0), clusters)
     names = course.people["name"].array[course.is_student]
     columns = {"user": users, **indicators, **metrics_of(indicators), "grade": terms.mean(axis=0)}
     collaboration = pd.DataFrame({**columns, "level": level, "name": names})
     calibration, own_terms = calibrate(study, collaboration)
     if own_terms:
         terms = grade_terms(indicators, own_terms, settings.grade_percentile)
-        collaboration["grade"] = terms.mean(axis=0)
+        level, sizes = _levels(terms.mean(axis=0), clusters)
+        collaboration = collaboration.assign(grade=terms.mean(axis=0), level=level)
 
     grade, posted = collaboration["grade"].to_numpy(), indicators["n_msg"] > 0
     posting_days = np.bincount(tally(*credits["n_msg"])[0], minlength=len(users))
@@ -65,8 +66,6 @@ def analyse(study: Study) -> Results:
     assessed = comparable and not isinstance(sizes, dict)
     counts = {**{name: indicators[name] for name in COUNTS}, "posting_days": posting_days}
     typical = {name: np.median(values[posted]) for name, values in counts.items()} if comparable else None
-    last_post = np.zeros(len(users) + 1, np.int64)
-    last_post[student_of[forum.author]] = forum.time
     teams = teams_of(study)
     return {
         **calibration,
@@ -85,19 +84,30 @@ def analyse(study: Study) -> Results:
         WEEKLY: _weekly(study, credits),
         PERIOD: pd.DataFrame([(period[0], period[-1], typical)], columns=PERIOD.columns),
         LEVEL_SIZES: sizes,
-        TEAMS: team_table(study, teams, indicators, last_post[:-1]),
+        **team_tables(study, teams, forum),
         ARMS: arm_table(study, teams, credits["n_msg"], period, grade),
     }
 
 
-def _levels(study: Study, indicators: Columns, days: int) -> tuple[NDArray | None, pd.DataFrame | Phrase]:
+def _clusters(study: Study, indicators: Columns, days: int) -> NDArray[np.intp] | Phrase:
     if not study.course.replies_known:
-        return None, NO_REPLIES
+        return NO_REPLIES
     try:
-        rank, changed = levels_of(indicators, days, study.settings.collaboration, study.settings.seed)
+        return clusters_of(indicators, days, study.settings.collaboration, study.settings.seed)
     except Unavailable as missing:
-        return None, missing.reason
-    sizes = {"students": np.bincount(rank, minlength=3), "changed": np.bincount(rank[changed], minlength=3)}
+        return missing.reason
+
+
+def _levels(
+    grade: NDArray, clusters: NDArray[np.intp] | Phrase
+) -> tuple[NDArray | None, pd.DataFrame | Phrase]:
+    if isinstance(clusters, dict):
+        return None, clusters
+    rank = cut_to_fit(grade, clusters)
+    sizes = {
+        "students": np.bincount(rank, minlength=3),
+        "changed": np.bincount(rank[rank != clusters], minlength=3),
+    }
     return np.array(LEVELS)[rank], pd.DataFrame({"level": LEVELS, **sizes})
 
 

@@ -1,29 +1,23 @@
-"""Low, medium and high: three EM clusters, put in order."""
-
-from typing import NamedTuple
+"""Low, medium and high: the grade, cut where three EM clusters part."""
 
 import numpy as np
 from numpy.typing import NDArray
 
 from umplugin.analyses.collaboration.indicators import Columns
 from umplugin.mining.mixture import fit_mixture
-from umplugin.mining.monotone import restore_order
 from umplugin.phrases import Unavailable, phrase
 from umplugin.settings.collaboration import CollaborationSettings
 from umplugin.tables.collaboration import INDICATORS
 
-# Nobody ranks below a classmate whom they match or beat on all of these.
+SHOWN_DECIMALS = 2
+# The indicators by which clusters are put in order.
 ORDERED_BY = ("n_thrd", "n_msg", "l_thrd", "l_msg", "n_reply_thrd", "n_reply_msg")
 
 
-class Levels(NamedTuple):
-    """0 is low, for each student."""
-
-    rank: NDArray[np.intp]
-    changed: NDArray[np.bool_]
-
-
-def levels_of(indicators: Columns, days: int, settings: CollaborationSettings, seed: int) -> Levels:
+def clusters_of(
+    indicators: Columns, days: int, settings: CollaborationSettings, seed: int
+) -> NDArray[np.intp]:
+    """0 is the least active, for each student."""
     posted = indicators["n_msg"] > 0
     if days < settings.min_days or posted.sum() < settings.min_posters:
         raise Unavailable(
@@ -45,6 +39,22 @@ def levels_of(indicators: Columns, days: int, settings: CollaborationSettings, s
     found = np.zeros(len(posted), np.intp)
     # Posters too alike for three clusters start at medium: nothing shows that any is behind.
     found[posted] = by_activity[cluster] + (len(clusters) < 3)
-    # Rounded, so that equal levels of activity reached by different sums still match.
-    rank = restore_order(np.column_stack([indicators[name] for name in ORDERED_BY]).round(9), found)
-    return Levels(rank, rank != found)
+    return found
+
+
+def cut_to_fit(grade: NDArray[np.float64], clusters: NDArray[np.intp]) -> NDArray[np.intp]:
+    """Levels from the two cuts of the grade that leave most students in their cluster.
+
+    The grade counts as pages show it, so that two students with the same figure have the same level.
+    """
+    values, place = np.unique(grade.round(SHOWN_DECIMALS), return_inverse=True)
+    # For each cut, how many of each cluster lie below it.
+    below = np.zeros((len(values) + 1, 3), np.int64)
+    np.add.at(below, (place + 1, clusters), 1)
+    low, medium, high = below.cumsum(axis=0).T
+    agreeing = (low - medium)[:, None] + (medium - high)[None, :]
+    first, second = np.indices(agreeing.shape)
+    # A grade of 0 is always low.
+    allowed = (first <= second) & (first >= (values[0] == 0))
+    cuts = np.unravel_index(np.where(allowed, agreeing, -len(grade) - 1).argmax(), agreeing.shape)
+    return np.searchsorted(cuts, place, side="right")

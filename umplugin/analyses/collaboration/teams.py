@@ -4,12 +4,14 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from umplugin.analyses.collaboration.indicators import Columns, Credits
+from umplugin.analyses.collaboration.indicators import Credits, credits_of, tally
+from umplugin.analyses.forum import Forum
 from umplugin.analyses.study import Study
-from umplugin.days import DAY, day_of
+from umplugin.days import DAY, date_of, day_of, monday_of
 from umplugin.mining.significance import anova
 from umplugin.phrases import Phrase, phrase
-from umplugin.tables.collaboration import ARMS, COUNTS, TEAMS
+from umplugin.tables import Results
+from umplugin.tables.collaboration import ARMS, COUNTS, TEAM_WEEKS, TEAMS
 from umplugin.tables.roster import MEMBERS
 
 Team = tuple[str, str]
@@ -28,31 +30,66 @@ def teams_of(study: Study) -> dict[Team, list[int]]:
     return teams
 
 
-def team_table(
-    study: Study, teams: dict[Team, list[int]], indicators: Columns, last_post: NDArray[np.int64]
-) -> pd.DataFrame | Phrase:
+def team_tables(study: Study, teams: dict[Team, list[int]], forum: Forum) -> Results:
+    """From each team's own discussions where teams have them, and else from all that its members post."""
     if not teams:
-        return phrase("This course has no teams. They appear once students are put in groups.")
-    settings = study.settings.collaboration
-    # Measured from the class's last post, so that a holiday silences no team.
-    quiet_since = last_post.max() - settings.silent_days * DAY
-    rows = []
-    for team, students in teams.items():
-        messages = indicators["n_msg"][students]
-        shares = messages[messages > 0] / messages.sum()
-        top_share = shares.max() if len(shares) else None
-        evenness = abs(shares @ np.log(shares)) / np.log(len(students)) if len(students) > 1 else 1.0
-        last = int(last_post[students].max())
-        enough = len(students) > 1 and messages.sum() >= settings.min_team_posts
-        # In a pair one member nearly always writes more than half, so the bar is higher.
-        lopsided = enough and shares.max() > max(
-            settings.dominant_share, settings.dominant_ratio / len(students)
+        return dict.fromkeys(
+            (TEAMS, TEAM_WEEKS),
+            phrase("This course has no teams. They appear once students are put in groups."),
         )
-        totals = [indicators[count][students].sum() for count in COUNTS]
-        balance = evenness if len(shares) else None
+    course = study.course
+    student_of = np.append(course.student_numbers, -1).astype(np.intp)
+    in_group = pd.Series(forum.group).groupby(forum.group).indices
+    has_own = any(id in in_group for id, _ in teams)
+    everyone = credits_of(forum, student_of)
+    # Measured from the class's last post, so that a holiday silences no team.
+    quiet_since = (
+        forum.time[student_of[forum.author] >= 0].max(initial=0)
+        - study.settings.collaboration.silent_days * DAY
+    )
+    rows, weeks = [], []
+    for team, students in teams.items():
+        posts = forum.where(in_group.get(team[0], np.empty(0, np.intp))) if has_own else forum
+        credits = credits_of(posts, student_of) if has_own else everyone
+        is_member = np.zeros(len(course.students) + 1, bool)
+        is_member[students] = True
+        totals = [
+            is_member[credits[count].student].sum()
+            if course.replies_known or "reply" not in count
+            else np.nan
+            for count in COUNTS
+        ]
+        author, day = (values[is_member[credits["n_msg"].student]] for values in credits["n_msg"])
+        last = int(posts.time[is_member[student_of[posts.author]]].max(initial=0))
+        posters, top_share, balance, lopsided = _balance(
+            study, np.unique(author, return_counts=True)[1], len(students)
+        )
         silent = last < quiet_since or not last
-        rows.append((*team, len(students), len(shares), *totals, top_share, balance, last, silent, lopsided))
-    return pd.DataFrame(rows, columns=TEAMS.columns)
+        rows.append((*team, len(students), posters, *totals, top_share, balance, last, silent, lopsided))
+        if has_own:
+            counted = (part.tolist() for part in tally(author, monday_of(day)))
+            weeks += [
+                (who, team[0], date_of(week).isoformat(), count)
+                for who, week, count in zip(*counted, strict=True)
+            ]
+    by_week = pd.DataFrame(weeks, columns=TEAM_WEEKS.columns)
+    by_week["user"] = course.students.take(by_week["user"].to_numpy(np.intp))
+    shared = phrase("The teams have no discussions of their own.")
+    return {TEAMS: pd.DataFrame(rows, columns=TEAMS.columns), TEAM_WEEKS: by_week if has_own else shared}
+
+
+def _balance(
+    study: Study, messages: NDArray[np.int64], size: int
+) -> tuple[int, float | None, float | None, bool]:
+    """How many members post, the busiest one's share, the balance, and whether one writes most."""
+    if not len(messages):
+        return 0, None, None, False
+    settings, shares = study.settings.collaboration, messages / messages.sum()
+    evenness = abs(shares @ np.log(shares)) / np.log(size) if size > 1 else 1.0
+    enough = size > 1 and messages.sum() >= settings.min_team_posts
+    # In a pair one member nearly always writes more than half, so the bar is higher.
+    lopsided = enough and shares.max() > max(settings.dominant_share, settings.dominant_ratio / size)
+    return len(shares), shares.max(), evenness, lopsided
 
 
 def arm_table(

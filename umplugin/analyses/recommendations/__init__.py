@@ -35,6 +35,9 @@ def _offered(scores: Scores) -> NDArray[np.bool_]:
     published = (activities.frame["section"] != "").to_numpy() | scores.openings.opened.any(axis=0)
     offered = np.tile(published & (activities.offered_to == "all"), (activities.shape[0], 1))
     offered[activities.admitted()] = True
+    shut = activities.course.shut
+    offered[activities.pairs(shut)] = False
+    offered[:, activities.ids.isin(shut["item"][shut["user"] == ""])] = False
     return offered
 
 

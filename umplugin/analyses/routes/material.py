@@ -62,4 +62,8 @@ def _reached(study: Study, openers: NDArray[np.int64]) -> NDArray[np.bool_]:
     popular = openers >= study.settings.patterns.reached_share * len(course.students)
     begun = course.sections["start"].to_numpy() <= study.visits.time.max()
     offered = course.items["listed"].to_numpy() | (course.items["kind"] == "chapter").to_numpy()
+    if course.people["unlogged"][course.is_student].any():
+        # Who opened the material of the weeks before the log begins is not known. The first section is
+        # for all weeks.
+        offered = offered & (place > place[popular & (place > 0)].min(initial=len(course.sections)))
     return offered & (place >= 0) & (place <= place[popular].max(initial=-1)) & begun[place]

@@ -2,6 +2,7 @@
 
 from itertools import chain
 
+import numpy as np
 import pandas as pd
 
 from umplugin.analyses.forum import forum_of
@@ -12,33 +13,43 @@ from umplugin.phrases import Phrase
 from umplugin.tables import Results
 from umplugin.tables.habits import BEHAVIOURS, CLASS_PACE, HABIT_BASIS, STANDING
 
+# An engagement above any other, which puts those who have finished last.
+FINISHED = 1e12
+
 
 def analyse(study: Study) -> Results:
     _ = study.visits  # Says why, where there is no log or nobody has come.
     record, course = Record(study), study.course
     signs: list[list[Phrase]] = [[] for _ in course.students]
-    in_forums = isolated(record, forum_of(study)) if course.has_posts else ()
-    for student, sign in chain(seldom_comes(record), behind(record), in_forums):
+    in_forums = isolated(record, forum_of(study, every_forum=True)) if course.has_posts else ()
+    for student, sign in chain(seldom_comes(record), behind(record)):
         if record.settled[student]:
             signs[student].append(sign)
+    silences = dict(in_forums)
     usual = record.usual_gaps()
     standing = pd.DataFrame(
         {
             "user": course.students,
             "name": course.people["name"].array[course.is_student],
-            "last_seen": record.last_seen,
-            "engagement": record.engagement(),
-            "never_came": record.settled & ~record.came,
+            "last_seen": record.last_known,
+            "engagement": np.where(record.finished, FINISHED, record.engagement()),
+            "never_came": record.never_came,
             "quiet": record.settled & gone_quiet(record, usual),
             "usual_gap": usual,
             "signs": signs,
+            "silence": [silences.get(student) for student in np.arange(record.count)],
             "unsubmitted": unsubmitted(record),
             "lower_cluster": course.students.isin(_in_lower_cluster(study)),
         }
     )
     return {
         STANDING: standing[record.reachable],
-        CLASS_PACE: pd.DataFrame({"last_busy_day": record.pace.busy[-1:]}),
+        CLASS_PACE: pd.DataFrame(
+            {
+                "last_busy_day": record.pace.busy[-1:],
+                "first_day": record.day(record.visits.time.min(keepdims=True)),
+            }
+        ),
     }
 
 

@@ -26,10 +26,11 @@ def unsubmitted(record: Record) -> list[list[dict[str, Any]]]:
         times = deadlines[item]
         due = np.array([times.get(user, times.get("", 0)) for user in users], dtype=np.int64)
         handed_in = np.isin(np.arange(record.count), submitter[submitted == item])
-        asked = (due > record.enrolled) & record.reachable & (record.can_open(rows[item]) | handed_in)
+        named = np.array([user in times for user in users], bool)
+        asked = (due > record.enrolled) & record.reachable & (record.can_open(rows[item]) | handed_in | named)
         if (handed_in & asked).sum() < record.settings.class_share * asked.sum():
             continue
         recent = record.pace.since(record.day(due)) <= record.settings.deadline_days
-        for student in np.flatnonzero(asked & ~handed_in & recent):
+        for student in np.flatnonzero(asked & ~handed_in & recent & ~record.finished):
             found[student].append({"name": course.items["name"].iat[rows[item]], "due": int(due[student])})
     return found

@@ -8,11 +8,14 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from umplugin.analyses.forum import Forum
+from umplugin.analyses.standing.own_time import OwnTime, starts_are_spread
 from umplugin.analyses.standing.pace import Pace
 from umplugin.analyses.study import Study
 from umplugin.analyses.visits import local_seconds
 from umplugin.days import DAY
 from umplugin.phrases import Phrase, counted, phrase
+
+NEARLY_EVERYONE = 0.75
 
 Signs = Iterator[tuple[np.intp, Phrase]]
 
@@ -36,16 +39,58 @@ class Record:
         self.enrolled = people["enrolled"].to_numpy()
         self.reachable = ~people["suspended"].to_numpy()
         self.class_size = max(1, int(self.reachable.sum()))
+        self.unlogged = people["unlogged"].to_numpy()
+        self.last_known = np.maximum(self.last_seen, self._last_outside_the_log(people["last_access"]))
+
+        began = np.zeros(self.count, np.int64)
+        began[visits.student[::-1]] = visits.time[::-1]
+        began = np.where((self.unlogged | ~self.came) & (self.enrolled > 0), self.enrolled, began)
+        self._began = began
+        spread = starts_are_spread(began[self.came])
+        self.own_time = OwnTime(began, self.last_seen, self.openings, visits.time.max()) if spread else None
+        self.finished = people["finished"].to_numpy() > 0
+        # Where the LMS marks the course complete, it knows best.
+        if self.own_time and not self.finished.any():
+            self.finished = self.own_time.finished
+
+    def _last_outside_the_log(self, last_access: "pd.Series[int]") -> NDArray[np.int64]:
+        """Posts and work outlive the log, as does the LMS's own note of the last visit."""
+        last = last_access.to_numpy().copy()
+        for frame in (self.course.posts, self.course.submissions):
+            student = self.course.students.get_indexer(frame["user"])
+            np.maximum.at(last, student[student >= 0], frame["time"].to_numpy()[student >= 0])
+        return np.where(self.came | ~self.unlogged, 0, last)
 
     def day(self, time: NDArray[np.int64]) -> NDArray[np.int64]:
         return local_seconds(time, self.course.timezone) // DAY
 
     @cached_property
     def settled(self) -> NDArray[np.bool_]:
-        """Who has had time to begin, in a course that has begun."""
+        """Who has had time to begin, in a course that has begun, and has not finished."""
         begun = self.came.sum() >= self.settings.started_share * self.class_size
         joined = self.day(np.maximum(self.enrolled, self.course.start))
-        return begun & (self.pace.since(joined) >= self.settings.grace_days)
+        return begun & ~self.finished & (self.pace.since(joined) >= self.settings.grace_days)
+
+    @cached_property
+    def never_came(self) -> NDArray[np.bool_]:
+        """Once nearly everyone else has come, the days of grace are calendar days."""
+        firsts = np.sort(self.day(self._began[self.came]))
+        overdue = self.settled
+        if len(firsts) >= NEARLY_EVERYONE * self.class_size:
+            since = np.maximum(
+                firsts[len(firsts) // 2], self.day(np.maximum(self.enrolled, self.course.start))
+            )
+            overdue = overdue | (~self.finished & (self._visit_day.max() - since >= self.settings.grace_days))
+        return overdue & ~self.came & ~self.unlogged
+
+    @cached_property
+    def typical_sessions(self) -> NDArray[np.int64]:
+        if self.own_time:
+            opens = self.visits.opens
+            return self.own_time.typical_count(
+                self.visits.student[opens].astype(np.int64), self.visits.time[opens]
+            )
+        return np.full(self.count, int(np.median(self.sessions[self.came])))
 
     @cached_property
     def openings(self) -> pd.DataFrame:
@@ -60,7 +105,9 @@ class Record:
 
     def engagement(self) -> NDArray[np.float64]:
         """Sessions times promptness: an activity opened counts 1 for the first to open it, and less
-        with each classmate who came before."""
+        with each classmate who came before. Where starts are spread, sessions against the typical."""
+        if self.own_time:
+            return (self.sessions / np.maximum(self.typical_sessions, 1)).round(6)
         before = self.openings.groupby("item")["time"].rank(method="min").to_numpy() - 1
         promptness = np.bincount(self.openings["student"], 1 - before / self.came.sum(), self.count)
         return (self.sessions * (1 + promptness.astype(float))).round(6)
@@ -82,12 +129,14 @@ def gone_quiet(record: Record, usual: NDArray[np.float64]) -> NDArray[np.bool_]:
     """Against their own habit, or the class's if they came too seldom to have one."""
     settings, known = record.settings, usual[~np.isnan(usual)]
     habit = np.nan_to_num(usual, nan=np.median(known) if len(known) else 1)
-    away = record.pace.since(record.day(record.last_seen))
-    return record.came & (away >= np.maximum(settings.quiet_days, settings.quiet_ratio * habit))
+    away = record.pace.since(record.day(record.last_known))
+    return (record.came | record.unlogged) & (
+        away >= np.maximum(settings.quiet_days, settings.quiet_ratio * habit)
+    )
 
 
 def seldom_comes(record: Record) -> Signs:
-    typical = int(np.median(record.sessions[record.came]))
+    typical = record.typical_sessions
     few = (record.sessions < record.settings.seldom_share * typical) & record.came
     for student in np.flatnonzero(few):
         visits = record.sessions[student]
@@ -95,7 +144,7 @@ def seldom_comes(record: Record) -> Signs:
             "only %(num)s visit, where %(typical)s is typical",
             "only %(num)s visits, where %(typical)s is typical",
             visits,
-            typical=typical,
+            typical=int(typical[student]),
         )
         sign["narrow"] = counted("only %(num)s visit so far", "only %(num)s visits so far", visits)
         yield student, sign
@@ -104,13 +153,14 @@ def seldom_comes(record: Record) -> Signs:
 def behind(record: Record) -> Signs:
     """Material is expected of a student if most of the class opened it, and they can."""
     student, item = record.openings["student"].to_numpy(), record.openings["item"].to_numpy()
-    expected, opened = np.zeros((2, record.count), dtype=np.int64)
-    for common in np.flatnonzero(
-        np.bincount(item) >= record.settings.class_share * record.class_size
-    ).tolist():
-        allowed = record.can_open(common)
-        expected += allowed
-        opened[student[item == common]] += allowed[student[item == common]]
+    items, share = len(record.course.items), record.settings.class_share
+    if record.own_time:
+        common = record.own_time.expected(items, share)
+    else:
+        common = np.tile(np.bincount(item, minlength=items) >= share * record.class_size, (record.count, 1))
+    for column in np.flatnonzero(common.any(axis=0)).tolist():
+        common[:, column] &= record.can_open(column)
+    expected, opened = common.sum(axis=1), np.bincount(student[common[student, item]], minlength=record.count)
     late = (expected >= record.settings.min_material) & (opened < record.settings.behind_share * expected)
     for row in np.flatnonzero(late & record.came):
         yield (
@@ -130,7 +180,8 @@ def isolated(record: Record, forum: Forum) -> Signs:
     students = np.flatnonzero(record.course.is_student)
     posted = np.isin(students, forum.author)
     in_touch = np.isin(students, [forum.author[exchange], forum.answered[exchange]])
-    most = record.settings.forum_share * record.class_size
+    # Where starts are spread, there is no class to be left out of.
+    most = np.inf if record.own_time else record.settings.forum_share * record.class_size
     if posted.sum() >= most:
         for student in np.flatnonzero(record.came & ~posted):
             yield student, phrase("has not posted in the forums, though most of the class has")

@@ -14,7 +14,7 @@ if TYPE_CHECKING:
 @course_option
 @with_settings()
 def command(settings: "Settings", course: str | None) -> None:
-    """The size of each collaboration level, and how many were changed to keep the order."""
+    """The size of each collaboration level, and how many were changed to agree with the grade."""
     from umplugin.phrases import say
     from umplugin.store import Store
     from umplugin.tables.collaboration import LEVEL_SIZES
@@ -29,6 +29,4 @@ def command(settings: "Settings", course: str | None) -> None:
     total = {"level": "all", **{name: sum(row[name] for row in rows) for name in ("students", "changed")}}
     for row in [{name: name for name in total}, *rows, total]:
         click.echo("{level:<8}{students:>9}{changed:>9}".format(**row))
-    click.echo(
-        "Changed: moved here from their EM cluster, so that nobody ranks below a classmate they outdo."
-    )
+    click.echo("Changed: moved here from their EM cluster, so that level and grade agree.")

@@ -5,6 +5,7 @@ from zoneinfo import ZoneInfo, available_timezones
 
 import numpy as np
 import pandas as pd
+from numpy.typing import NDArray
 
 from umplugin.days import DAY
 from umplugin.sources.files.labels import Numbers
@@ -42,6 +43,12 @@ def from_clock(clock: Numbers, zone: str) -> Numbers:
             later = rows[steps.argmin() + 1 :]
             seconds[later] = clock[later] + np.maximum(first, second)[codes[later]]
     return seconds
+
+
+def is_ahead(times: Numbers) -> NDArray[np.bool_]:
+    """Which lie in the future; none where half or more do, as when dates were shifted to hide them."""
+    ahead = times > datetime.now().timestamp() + DAY
+    return ahead & (2 * ahead.sum() < len(ahead))
 
 
 def runs_backwards(times: Numbers) -> bool:

@@ -2,6 +2,8 @@
 
 from collections import Counter
 from collections.abc import Sequence
+from dataclasses import replace
+from itertools import product
 from typing import Any
 
 import numpy as np
@@ -10,11 +12,14 @@ import pandas as pd
 from umplugin.course import COLUMNS, Course, build_course
 from umplugin.errors import InputError
 from umplugin.phrases import N_, Phrase, phrase
+from umplugin.sources.current_run import current_run, reset_that_counts
+from umplugin.sources.files.clocks import is_ahead
 from umplugin.sources.files.identities import join_people
 from umplugin.sources.files.labels import labelled, relabel, where
 from umplugin.sources.files.overlap import merge_events
 from umplugin.sources.files.part import Part, Reading
 from umplugin.sources.files.threads import logged_posts, merge_posts, place_in_forums
+from umplugin.sources.moodle.events import BEFORE_RESET
 
 _NAMELESS = N_("by nobody whom the file names")
 _APPROXIMATE = phrase(
@@ -24,6 +29,9 @@ _APPROXIMATE = phrase(
 _NO_THREADS = phrase(
     "No post starts a discussion. If those whose parent is absent do, as in Canvas, "
     "set files.absent_parent_starts_thread."
+)
+_NO_STUDENTS = phrase(
+    "Everyone in the files is staff, has left or is not on the roster. To correct this, set files.students."
 )
 # What makes a row of each frame the same row in another file.
 _KEYS = {"items": ["item"], "groups": ["group"], "sections": ["section"], "grades": ["user", "name"]}
@@ -43,7 +51,9 @@ def combine(parts: Sequence[Part], reading: Reading, timezone: str, notes: Seque
     for part in reversed(parts):
         fields |= part.course
     _name_items_alike(logs)
-    _forget_those_before_reset(logs)
+    _leave_out_the_future(parts)
+    reset = _reset_of(logs)
+    _forget_those_before(reset, logs)
     people, remarks = join_people(parts, reading.settings.files)
     notes = [*notes, *(note for part in parts for note in part.notes), *remarks]
     names = set(COLUMNS) - {"people", "events", "posts"}
@@ -51,7 +61,7 @@ def combine(parts: Sequence[Part], reading: Reading, timezone: str, notes: Seque
     frames["people"] = pd.DataFrame([{"user": user, **vars(person)} for user, person in people.items()])
     dropped = sum((part.dropped for part in parts), Counter[str]())
     if logs:
-        frames["events"] = _own_events(logs, dropped)
+        frames["events"] = _own_events(logs, reset, dropped)
     # Only Moodle's own logs tell posts and hand-ins from other events.
     moodle_log = any("object" in part.frames["events"] for part in logs)
     logged = logged_posts(frames["events"]) if moodle_log else pd.DataFrame()
@@ -77,6 +87,14 @@ def combine(parts: Sequence[Part], reading: Reading, timezone: str, notes: Seque
     if course.events.empty and course.posts.empty and reading.as_of is None:
         reasons = ", ".join(f"{reason}: {count:,}" for reason, count in dropped.items()) or "none"
         raise InputError(f"The files hold no event or post to analyse (rows left out: {reasons}). Add a log.")
+    # A table that states its students is taken at its word.
+    course = (
+        course
+        if any(part.is_roster and not part.frames.keys() & {"grades", "sections"} for part in parts)
+        else current_run(course)
+    )
+    if len(course.people) and not len(course.students) and not course.why_no_students:
+        return replace(course, why_no_students=_NO_STUDENTS)
     return course
 
 
@@ -106,15 +124,39 @@ def _stacked(name: str, parts: Sequence[Part]) -> pd.DataFrame:
     return stacked.drop_duplicates(_KEYS.get(name), ignore_index=True)
 
 
-def _forget_those_before_reset(logs: Sequence[Part]) -> None:
+def _leave_out_the_future(parts: Sequence[Part]) -> None:
+    """A few rows from a wrong clock would move the as-of time there."""
+    for part, name in product(parts, ("events", "posts")):
+        if name in part.frames and (ahead := is_ahead(part.frames[name]["time"].to_numpy())).any():
+            part.frames[name] = part.frames[name][~ahead]
+            part.dropped[N_("dated in the future")] += int(ahead.sum())
+
+
+def _reset_of(logs: Sequence[Part]) -> int:
+    """Where no enrolment shows, a student is taken to have joined at their first event."""
+    resets = sorted(reset for part in logs for reset in part.resets)
+    if (known := [part.reset for part in logs if part.reset is not None]) or not resets:
+        return max(known, default=0)
+    joined = []
+    for part in logs:
+        events = part.frames["events"]
+        times = events[events["dropped"] == ""] if "dropped" in events else events
+        seen = times.groupby("user", observed=True)["time"].agg(["min", "max"])
+        for user, first, last in seen.itertuples():
+            person = part.people.get(user)
+            if person and not person.staff_sign and last >= resets[-1]:
+                joined.append(max(first, person.enrolled))
+    return reset_that_counts(resets, np.array(joined, np.int64))
+
+
+def _forget_those_before(reset: int, logs: Sequence[Part]) -> None:
     """Moodle keeps the old log, and with it last year's students."""
-    if reset := max((part.reset for part in logs), default=0):
-        for part in logs:
-            before = part.frames["events"]["time"] < reset
-            users = part.frames["events"]["user"]
-            for user in set(users[before].unique()) - set(users[~before].unique()):
-                if not part.is_roster:
-                    part.people.pop(user, None)
+    for part in logs if reset else ():
+        before, users = part.frames["events"]["time"] < reset, part.frames["events"]["user"]
+        staying = set(users[~before].unique())
+        for user, person in list(part.people.items()):
+            if user not in staying and person.enrolled < reset and not part.is_roster:
+                del part.people[user]
 
 
 def _name_items_alike(logs: Sequence[Part]) -> None:
@@ -133,15 +175,15 @@ def _name_items_alike(logs: Sequence[Part]) -> None:
             part.frames["events"]["item"] = relabel(part.frames["events"]["item"], renamed.__getitem__)
 
 
-def _own_events(logs: Sequence[Part], dropped: Counter[str]) -> pd.DataFrame:
+def _own_events(logs: Sequence[Part], reset: int, dropped: Counter[str]) -> pd.DataFrame:
     """The merged events, less those to leave out, which are counted."""
     events = merge_events(logs)
     dropped[N_("also in another file")] += sum(len(part.frames["events"]) for part in logs) - len(events)
     reasons = events["dropped"].array
-    labels = [*reasons.categories, _NAMELESS, N_("from before the course was reset")]
+    labels = [*reasons.categories, _NAMELESS, BEFORE_RESET]
     codes = reasons.codes.astype(np.int16)
     codes[(reasons == "") & (events["user"] == "").to_numpy()] = len(labels) - 2
-    codes[events["time"].to_numpy() < max(part.reset for part in logs)] = len(labels) - 1
+    codes[events["time"].to_numpy() < reset] = len(labels) - 1
     reason = labelled(codes, labels)
     dropped.update(dict(zip(reason.categories, np.bincount(reason.codes).tolist(), strict=False)))
     del dropped[""]

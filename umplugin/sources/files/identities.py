@@ -3,6 +3,7 @@
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
+from difflib import get_close_matches
 
 from umplugin.errors import InputError
 from umplugin.phrases import N_, Phrase, phrase
@@ -11,6 +12,9 @@ from umplugin.sources.files.labels import fold, relabel
 from umplugin.sources.files.part import Part, Person
 
 _MOST_NAMED = 20
+_ADDED = N_("%(file)s lists people whom no other file shows; they count as students: %(names)s.")
+# A name this much like another may be a slip of the pen.
+_ALIKE = 0.8
 
 
 class Directory:
@@ -73,7 +77,7 @@ def join_people(parts: Sequence[Part], settings: FileSettings) -> tuple[dict[str
             for user, person in part.people.items():
                 directory.add(user, person)
         else:
-            listed = _join(part, directory, notes)
+            listed = _join(part, directory, notes, has_roster=any(other.is_roster for other in parts))
         if part.is_roster and listed is not None:
             roster = listed | (roster or set())
         elif part.may_be_roster and listed is not None:
@@ -89,7 +93,7 @@ def _precedence(part: Part) -> tuple[bool, ...]:
     return not part.has_ids, "events" not in part.frames, not part.adds_people, not part.is_roster
 
 
-def _join(part: Part, directory: Directory, notes: list[Phrase]) -> set[str] | None:
+def _join(part: Part, directory: Directory, notes: list[Phrase], has_roster: bool) -> set[str] | None:
     """Returns whom the file may list, or None if it fits the others too badly to be their roster."""
     names = {
         key: person.name if person.email and person.name in key else key
@@ -103,10 +107,15 @@ def _join(part: Part, directory: Directory, notes: list[Phrase]) -> set[str] | N
     unmatched = [key for key, users in found.items() if not users]
     is_log, alone = "events" in part.frames, not directory.people
     fits = alone or len(unmatched) < len(found) / 2 or 2 * len(joined) > len(directory.people)
+    if fits and part.may_be_roster and not (part.adds_people or alone or has_roster):
+        absent = _absentees(unmatched, directory, set(joined.values()))
+        joined |= {key: key for key in absent}
+        unmatched = [key for key in unmatched if key not in joined]
+        notes += [phrase(_ADDED, file=part.file, names=some(absent))] * bool(absent)
     if is_log or (part.adds_people and fits):
         joined |= {key: key for key in unmatched}
         unmatched = [key for key in unmatched if part.people[key].role in ("", "student")]
-        text = N_("%(file)s lists people whom no other file shows; they count as students: %(names)s.")
+        text = _ADDED
     else:
         text = N_("%(file)s: rows that match nobody in the other files are left out: %(names)s.")
     if unmatched and not is_log and not alone:
@@ -122,6 +131,19 @@ def _join(part: Part, directory: Directory, notes: list[Phrase]) -> set[str] | N
             frame = frame.assign(user=users if name == "events" else users.astype("str"))
             part.frames[name] = frame if name == "events" else frame[frame["user"] != ""]
     return set(joined.values()).union(*found.values()) if fits else None
+
+
+def _absentees(unmatched: list[str], directory: Directory, claimed: set[str]) -> list[str]:
+    """Those with a grade who have not come, unless they may be somebody else's name misspelt."""
+    spare = [fold(person.name or user) for user, person in directory.people.items() if user not in claimed]
+    # Ids are all alike, so one is doubted only if it differs from another in its marks alone.
+    known = set(map(fold, directory.people))
+    return [
+        key
+        for key in unmatched
+        if fold(key) not in known
+        and (any(map(str.isdigit, key)) or not get_close_matches(fold(key), spare, 1, _ALIKE))
+    ]
 
 
 def _settle_roles(directory: Directory, roster: set[str] | None, settings: FileSettings) -> list[Phrase]:

@@ -35,8 +35,8 @@ _ON_OTHERS = {
 _STAFF_ROLES, _STUDENT_ROLE = range(1, 5), 5
 
 
-def last_reset(rows: pd.DataFrame) -> int:
-    return int(rows["time"].to_numpy()[where(rows["event"], "core/course_reset_ended".__eq__)].max(initial=0))
+def resets_in(rows: pd.DataFrame) -> list[int]:
+    return rows["time"].to_numpy()[where(rows["event"], "core/course_reset_ended".__eq__)].tolist()
 
 
 def students_in(people: Mapping[str, Person]) -> set[str]:
@@ -78,7 +78,7 @@ def _follow_enrolments(people: dict[str, Person], rows: pd.DataFrame, kept: Mask
     """Finds staff by their role, students who never came, and students who left."""
     changes = where(rows["event"], re.compile("core/(role_assigned|user_enrolment_)").match)
     changed = rows[changes & (rows["related"] != "") & (rows["item"] == "")]
-    changed = changed[changed["time"] >= last_reset(rows)].sort_values("time", kind="stable")
+    changed = changed.sort_values("time", kind="stable")
     if changed.empty:
         return
     active = rows.loc[kept & where(rows["user"], students_in(people).__contains__), ["user", "time"]]
@@ -94,9 +94,10 @@ def _follow_enrolments(people: dict[str, Person], rows: pd.DataFrame, kept: Mask
     }
     roles: dict[str, int] = {}
     left: dict[str, bool] = {}
+    enrolled: dict[str, int] = {}
     for user, event, role, time in changed[["related", "event", "object", "time"]].itertuples(index=False):
         if event == "core/role_assigned":
-            roles[user] = role
+            roles[user], enrolled[user] = role, time
         if not event.endswith("updated"):
             left[user] = event.endswith("deleted") and last_seen.get(user, 0) <= time < ending
         elif time // DAY not in routine and user in last_seen and time < ending:
@@ -107,5 +108,7 @@ def _follow_enrolments(people: dict[str, Person], rows: pd.DataFrame, kept: Mask
             people.setdefault(user, Person())
         if user in people and roles.get(user, -1) in _STAFF_ROLES:
             people[user].staff_sign = people[user].staff_sign or N_("was given a staff role")
+        if user in people:
+            people[user].enrolled = enrolled.get(user, 0)
         if user in people and has_left:
             people[user].role = "left"

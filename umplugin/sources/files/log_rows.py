@@ -3,12 +3,13 @@
 import numpy as np
 import pandas as pd
 
+from umplugin.sources.bulk_rows import WRITTEN_IN_BULK, bulk_rows
 from umplugin.sources.files.labels import Mask, combinations, from_numbers, labelled, relabel, where
-from umplugin.sources.files.log_people import find_people, last_reset, students_in
+from umplugin.sources.files.log_people import find_people, resets_in, students_in
 from umplugin.sources.files.part import Part, Reading
 from umplugin.sources.moodle.log_rows import NO_USER, REASONS
 from umplugin.sources.moodle.outline import HOME
-from umplugin.sources.moodle_events import action_of, is_echo
+from umplugin.sources.moodle_events import action_of, is_deed, is_echo
 
 GUEST_ID = "1"
 # Why rows are left out.
@@ -19,6 +20,7 @@ def log_part(file: str, rows: pd.DataFrame, items: pd.DataFrame, reading: Readin
     """`rows` are oldest first. They have a time, an object number, and categoricals: user, related, item,
     dropped, and event, such as "mod_forum/post_created". `items` has item, name and kind.
     """
+    rows = rows.assign(dropped=_with_bulk(rows))
     action = relabel(rows["event"], action_of)
     item, chapters = _items_of(rows, action)
     events = rows[["user", "time", "object", "dropped"]].assign(
@@ -29,7 +31,17 @@ def log_part(file: str, rows: pd.DataFrame, items: pd.DataFrame, reading: Readin
     items = _complete_items(
         items, chapters, rows, kept & where(rows["user"], students_in(people).__contains__)
     )
-    return Part(file, {"events": events, "items": items}, people, has_outsiders=True, reset=last_reset(rows))
+    return Part(file, {"events": events, "items": items}, people, has_outsiders=True, resets=resets_in(rows))
+
+
+def _with_bulk(rows: pd.DataFrame) -> pd.Categorical:
+    dropped = rows["dropped"].array
+    own = np.flatnonzero((dropped == "") & (rows["user"] != "").to_numpy())
+    user, event = (rows[name].array.codes[own] for name in ("user", "event"))
+    bulk = own[bulk_rows(rows["time"].to_numpy()[own], user, event, where(rows["event"], is_deed)[own])]
+    codes = dropped.codes.astype(np.int16)
+    codes[bulk] = len(dropped.categories)
+    return labelled(codes, [*dropped.categories, WRITTEN_IN_BULK])
 
 
 def _items_of(rows: pd.DataFrame, action: pd.Categorical) -> tuple[pd.Categorical, list[tuple[str, str]]]:

@@ -31,6 +31,7 @@ class Person:
     staff_sign: str = ""
     suspended: bool = False
     enrolled: int = 0
+    finished: int = 0
 
 
 @dataclass
@@ -54,6 +55,8 @@ class Part:
     clock_times: bool = False
     # Fields of the Course, such as id and name.
     course: dict[str, Any] = field(default_factory=dict)
-    reset: int = 0
+    # When the course was reset, and the reset with which it began anew, if the file alone can tell.
+    resets: list[int] = field(default_factory=list)
+    reset: int | None = None
     dropped: Counter[str] = field(default_factory=Counter)
     notes: list[Phrase] = field(default_factory=list)

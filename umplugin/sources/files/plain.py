@@ -119,6 +119,8 @@ def _grades(sheet: Sheet, columns: Columns, reading: Reading) -> Part:
     marks, users = read_marks(sheet, columns["grade"]), sheet.users(columns["user"])
     note_words(sheet, columns["grade"], marks)
     grades = pd.DataFrame({"user": users.astype("str"), "name": "", "grade": marks, "time": 0})
+    if where(sheet.text(columns["grade"]), lambda text: "%" in text).any():
+        grades["maximum"] = 100.0
     graded = ~np.isnan(marks)
     faults: Faults = {_NO_USER: (graded & (users == ""), None)}
     if "time" in columns:

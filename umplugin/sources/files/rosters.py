@@ -7,6 +7,7 @@ from unicodedata import normalize
 
 import numpy as np
 import pandas as pd
+from numpy.typing import NDArray
 
 from umplugin.errors import InputError
 from umplugin.phrases import N_, phrase
@@ -120,20 +121,31 @@ def _suspended(sheet: Sheet, column: int) -> Mask:
 def _grades(
     sheet: Sheet, items: dict[int, re.Match[str]], users: list[str], known_language: bool
 ) -> pd.DataFrame:
-    """An item may come as a number, a percentage, a letter and feedback: the first with numbers stands."""
-    marks = {}
+    """An item may come as a number, a percentage, a letter and feedback: the percentage is best."""
+    marks: dict[str, tuple[int, NDArray[np.float64], float]] = {}
     for column, item in items.items():
-        if item["name"] not in marks and not np.isnan(values := read_marks(sheet, column)).all():
-            marks[item["name"]] = column, values
+        percent = where(sheet.text(column), lambda text: "%" in text).any()
+        if (percent or item["name"] not in marks) and not np.isnan(values := read_marks(sheet, column)).all():
+            marks[item["name"]] = column, values, 100 if percent else np.nan
     total = _total(sheet, [item["name"] for item in items.values() if not item["type"]], known_language)
     for column, item in items.items():
         if item["name"] == total and marks.get(item["name"], [column])[0] == column:
             note_words(sheet, column, read_marks(sheet, column))
+    if total in marks and np.isnan(marks[total][2]) and len(marks) > 1:
+        text = N_(
+            "%(file)s has the total in points, whose maximum can differ between students. "
+            "Download it with Percentage ticked."
+        )
+        sheet.notes.append(phrase(text, file=sheet.name))
     frames = [
-        pd.DataFrame({"user": users, "name": "" if name == total else name, "grade": values})
-        for name, (_, values) in marks.items()
+        pd.DataFrame(
+            {"user": users, "name": "" if name == total else name, "grade": values, "maximum": maximum}
+        )
+        for name, (_, values, maximum) in marks.items()
     ]
-    return pd.concat(frames).dropna() if frames else pd.DataFrame({"user": pd.Series(dtype="str")})
+    return (
+        pd.concat(frames).dropna(subset="grade") if frames else pd.DataFrame({"user": pd.Series(dtype="str")})
+    )
 
 
 def _total(sheet: Sheet, names: list[str], known_language: bool) -> str:

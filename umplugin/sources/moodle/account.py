@@ -49,12 +49,12 @@ def _mysql(queries: Queries, password: str, columns: dict[str, list[str]]) -> It
     yield "PREPARE statement FROM @statement; EXECUTE statement;"
     yield f"CREATE USER IF NOT EXISTS {account} IDENTIFIED BY {password};"
     yield f"REVOKE ALL PRIVILEGES, GRANT OPTION FROM {account};"
-    for routine in routines(queries):
+    for routine in routines(queries.within(moodle)):
         name = queries.routine(routine.name)
         yield f"DROP PROCEDURE IF EXISTS {name};"
         if routine.body:
             parameters = ", ".join(f"{parameter} BIGINT" for parameter in routine.parameters)
-            yield f"CREATE PROCEDURE {name}({parameters}) READS SQL DATA\n{_in(moodle, routine.body)};"
+            yield f"CREATE PROCEDURE {name}({parameters}) READS SQL DATA\n{routine.body};"
             yield f"GRANT EXECUTE ON PROCEDURE {name} TO {account};"
     for table, names in columns.items():
         yield (
@@ -78,12 +78,12 @@ def _postgresql(queries: Queries, password: str, columns: dict[str, list[str]]) 
     yield f"CREATE SCHEMA IF NOT EXISTS {ACCOUNT};"
     yield f"ALTER SCHEMA {ACCOUNT} OWNER TO {owner};"
     yield "-- No view may stay here: it would stop a Moodle upgrade from changing its table."
-    views = ", ".join(f"{ACCOUNT}.{queries.table(table)}" for table in schema.GUARDED_TABLES)
+    views = ", ".join(f"{ACCOUNT}.{queries.table(table)}" for table in ("config", "config_plugins"))
     yield f"DROP VIEW IF EXISTS {views};"
     yield f"GRANT USAGE ON SCHEMA {ACCOUNT}, {moodle} TO {ACCOUNT};"
     yield f"ALTER ROLE {ACCOUNT} IN DATABASE {database} SET search_path = {moodle};"
     yield f"REVOKE ALL ON ALL TABLES IN SCHEMA {moodle} FROM {ACCOUNT};"
-    for routine in routines(queries):
+    for routine in routines(queries.within(moodle)):
         name = queries.routine(routine.name)
         yield f"DROP FUNCTION IF EXISTS {name};"
         if routine.body:
@@ -91,7 +91,7 @@ def _postgresql(queries: Queries, password: str, columns: dict[str, list[str]]) 
             yield (
                 f"CREATE FUNCTION {name}({parameters}) RETURNS TABLE ({routine.columns}) LANGUAGE sql STABLE "
                 "SECURITY DEFINER SET search_path = pg_catalog, pg_temp\nAS $$ "
-                f"{_in(moodle, routine.body)} $$;"
+                f"{routine.body} $$;"
             )
             # It runs with its owner's rights, which must be Moodle's and not a superuser's.
             yield f"ALTER FUNCTION {name} OWNER TO {owner};"
@@ -101,7 +101,3 @@ def _postgresql(queries: Queries, password: str, columns: dict[str, list[str]]) 
         yield (
             f"GRANT SELECT ({', '.join(map(quote, names))}) ON {moodle}.{queries.table(table)} TO {ACCOUNT};"
         )
-
-
-def _in(place: str, query: str) -> str:
-    return query.replace(" FROM ", f" FROM {place}.")

@@ -6,6 +6,7 @@ Negation is pushed down to the conditions, so one that is not understood admits 
 import json
 import re
 from collections import defaultdict
+from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
@@ -18,6 +19,17 @@ NOBODY: Students = frozenset()
 _PREVIOUS_ACTIVITY = -1
 # The completion states that satisfy each expectation. State 0 is also everybody without a row.
 _SATISFYING = {0: (0, 3), 1: (1, 2), 2: (2,), 3: (3,)}
+
+# To PHP, "0" is empty.
+_PROFILE_TESTS: dict[str, Callable[[str, str], bool]] = {
+    "isequalto": lambda value, wanted: value == wanted,
+    "contains": lambda value, wanted: wanted in value,
+    "doesnotcontain": lambda value, wanted: wanted in ("", "0") or wanted not in value,
+    "startswith": str.startswith,
+    "endswith": str.endswith,
+    "isempty": lambda value, _: value in ("", "0"),
+    "isnotempty": lambda value, _: value not in ("", "0"),
+}
 
 
 @dataclass(frozen=True)
@@ -33,7 +45,10 @@ def dates_passed(restriction: str, as_of: int) -> int:
 
 
 class Gate:
-    def __init__(self, people: People, as_of: int) -> None:
+    """A `lasting` gate does not close again: it tells who has been able to get in."""
+
+    def __init__(self, people: People, as_of: int, lasting: bool = False) -> None:
+        self.lasting = lasting
         self.people = people
         self.everybody = people.students
         self.as_of = as_of
@@ -48,6 +63,8 @@ class Gate:
 
     def _tree(self, node: Any, negated: bool, place: Place) -> Students:
         if "type" in node:
+            if self.lasting and node["type"] == "date" and (node["d"] == "<") != negated:
+                return self.everybody
             meeting = self._meeting(node, place)
             if meeting is None:
                 return NOBODY
@@ -73,6 +90,11 @@ class Gate:
             case {"type": "grade", "id": int(item)}:
                 low, high = condition.get("min", float("-inf")), condition.get("max", float("inf"))
                 return frozenset(user for user, share in self._percentages[item] if low <= share < high)
+            case {"type": "profile", "op": operator} if operator in _PROFILE_TESTS:
+                kind = "sf" if "sf" in condition else "cf"
+                if values := self.people.profiles(kind).get(condition[kind]):
+                    test, wanted = _PROFILE_TESTS[operator], condition.get("v", "")
+                    return frozenset(user for user, value in values.items() if test(value, wanted))
             case {"type": "completion", "cm": activity, "e": expected}:
                 wanted = place.previous if int(activity) == _PREVIOUS_ACTIVITY else int(activity)
                 if (states := self._states.get(wanted)) is not None:

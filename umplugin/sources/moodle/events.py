@@ -1,7 +1,7 @@
 """From a course's mirrored log to its events."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
@@ -10,12 +10,14 @@ import pyarrow as pa
 from numpy.typing import NDArray
 
 from umplugin.phrases import N_
+from umplugin.sources.bulk_rows import WRITTEN_IN_BULK, bulk_rows
+from umplugin.sources.moodle.enrolments import Seen
 from umplugin.sources.moodle.log_rows import NO_USER, REASONS, numbers
 from umplugin.sources.moodle.outline import HOME
-from umplugin.sources.moodle_events import action_of, is_echo
+from umplugin.sources.moodle_events import action_of, is_deed, is_echo
 
 _RESET = r"\core\event\course_reset_ended"
-_BEFORE_RESET = N_("from before the course was reset")
+BEFORE_RESET = N_("from before the course was reset")
 _HOME_KEY = -1
 _USUAL_DISTINCT = 1000
 
@@ -23,11 +25,19 @@ _USUAL_DISTINCT = 1000
 @dataclass(frozen=True)
 class Events:
     frame: pd.DataFrame
-    users: list[int]
-    items: list[str]
     dropped: dict[str, int]
-    # When the course was last reset, or 0.
-    reset: int
+    resets: list[int]
+
+    def seen(self) -> Seen:
+        times = self.frame.groupby("user", observed=True)["time"].agg(["first", "last"])
+        return dict(
+            zip(map(int, times.index), zip(*(times[end].tolist() for end in times), strict=True), strict=True)
+        )
+
+    def since(self, time: int) -> "Events":
+        if not (start := int(self.frame["time"].searchsorted(time))):
+            return self
+        return replace(self, frame=self.frame[start:], dropped={BEFORE_RESET: start} | self.dropped)
 
 
 def events_of(log: pa.Table, as_of: int, guests: list[int]) -> Events:
@@ -36,36 +46,23 @@ def events_of(log: pa.Table, as_of: int, guests: list[int]) -> Events:
     names, codes = event.dictionary.to_pylist(), event.indices.to_numpy()
     time, actor = numbers(log, "time"), numbers(log, "actor")
     actor = np.where(np.isin(actor, guests), NO_USER, actor)
+    resets = time[codes == (names.index(_RESET) if _RESET in names else -1)].tolist()
+    counts = np.bincount(-actor[actor < 0], minlength=len(REASONS) + 1).tolist()
+    dropped = {reason: counts[-code] for code, reason in REASONS.items()}
 
-    resets = np.flatnonzero(codes == (names.index(_RESET) if _RESET in names else -1))
-    start = int(resets[-1]) + 1 if len(resets) else 0
-    since = actor[start:]
-    counts = np.bincount(-since[since < 0], minlength=len(REASONS) + 1).tolist()
-    dropped = {_BEFORE_RESET: start} | {reason: counts[-code] for code, reason in REASONS.items()}
-    own = actor > 0
-    own[:start] = False
-
+    own = np.flatnonzero(actor > 0)
+    user = _categories(actor[own], str)
+    bulk = bulk_rows(time[own], user.codes, codes[own], np.array(list(map(is_deed, names)), bool)[codes[own]])
+    dropped[WRITTEN_IN_BULK] = int(bulk.sum())
+    own, user = own[~bulk], user[~bulk]
     codes = codes[own]
     actions = pd.Categorical([action_of(name) for name in names])[codes]
     item = _items(numbers(log, "activity")[own], numbers(log, "chapter")[own], actions == "view_course")
-    user = _categories(actor[own], str)
+    echo = np.array([is_echo(name) for name in names], dtype=bool)[codes]
     frame = pd.DataFrame(
-        {
-            "user": user,
-            "time": time[own],
-            "action": actions,
-            "item": item,
-            "echo": np.array([is_echo(name) for name in names], dtype=bool)[codes],
-        },
-        copy=False,
+        {"user": user, "time": time[own], "action": actions, "item": item, "echo": echo}, copy=False
     )
-    return Events(
-        frame,
-        [int(id) for id in user.categories.tolist()],
-        [id for id in item.categories.tolist() if id],
-        {reason: count for reason, count in dropped.items() if count},
-        int(time[start - 1]) if start else 0,
-    )
+    return Events(frame, {reason: count for reason, count in dropped.items() if count}, resets)
 
 
 def _items(activity: NDArray[Any], chapter: NDArray[Any], of_course: NDArray[np.bool_]) -> pd.Categorical:

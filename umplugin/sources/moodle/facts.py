@@ -4,33 +4,25 @@ import hashlib
 import os
 import re
 from collections import defaultdict
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, NamedTuple
 from zoneinfo import ZoneInfo, ZoneInfoNotFoundError
 
+from umplugin.days import DAY
+from umplugin.sources.moodle.permissions import ALLOW, STAFF_CAPABILITIES, Rule, to_hand_in, to_open
 from umplugin.sources.moodle.person_names import PersonName, person_name
 from umplugin.sources.moodle.queries import Queries
 from umplugin.sources.moodle.schema import CONFIG_NAMES
 
-_MODULE_CONTEXT = 70
-# Beside mod/NAME:view, which Moodle asks of every activity that defines it.
-_OPENING = {"book": "read", "forum": "viewdiscussion", "wiki": "viewpage"}
+_SYSTEM_CONTEXT, _MODULE_CONTEXT = 10, 70
 
 
 class Holder(NamedTuple):
     role: int
     user: int
     name: PersonName
-
-
-class Denial(NamedTuple):
-    """A role may not open one activity or, with activity 0, any of a kind."""
-
-    role: int
-    kind: str
-    activity: int
 
 
 @dataclass(frozen=True)
@@ -41,9 +33,13 @@ class Facts:
     kinds: dict[int, str]
     administrators: dict[int, PersonName]
     deleted_users: frozenset[int]
-    # By context. A denial on one activity is filed under its course's.
+    # By context. A rule for one activity is filed under its course's, and the roles' definitions under 0.
     holders: dict[int, list[Holder]]
-    denials: dict[int, list[Denial]]
+    rules: dict[int, list[Rule]]
+    # Moodle's external log store, if it is on: the name of its table.
+    external_log: str | None = None
+    # The time of the log's oldest row.
+    log_begins: int = 0
 
     def ids(self, name: str) -> list[int]:
         return _numbers(self.config.get(name, ""))
@@ -54,8 +50,15 @@ class Facts:
     def holders_above(self, course: Any) -> list[Holder]:
         return [holder for context in contexts(course) for holder in self.holders.get(context, ())]
 
-    def denials_in(self, course: Any) -> list[Denial]:
-        return [denial for context in contexts(course) for denial in self.denials.get(context, ())]
+    def rules_in(self, course: Any) -> list[Rule]:
+        return [rule for context in (0, *contexts(course)) for rule in self.rules.get(context, ())]
+
+    def times(self, as_of: int) -> dict[str, int]:
+        """The values that a course's queries take.
+
+        A day is allowed between an enrolment and the first row.
+        """
+        return {"as_of": as_of, "log_begins": self.log_begins, "unlogged_before": self.log_begins - DAY}
 
     @property
     def timezone(self) -> str:
@@ -70,30 +73,40 @@ def read_facts(queries: Queries, forced: Mapping[str, str]) -> Facts:
     if secret := config.get("siteidentifier"):
         config["siteidentifier"] = hashlib.sha256(secret.encode()).hexdigest()[:32]
     kinds = {row.id: row.name for row in queries.rows("modules") if row.visible}
-    holders, denials = defaultdict(list), defaultdict(list)
+    holders = defaultdict(list)
     for row in queries.rows("inherited_roles"):
         holders[row.contextid].append(Holder(row.roleid, row.userid, person_name(row, config)))
-    kind_of = {
-        f"mod/{kind}:{action}": kind
-        for kind in kinds.values()
-        for action in ("view", _OPENING.get(kind, "view"))
-    }
-    for row in queries.rows("denials", capabilities=list(kind_of)):
-        single = row.contextlevel == _MODULE_CONTEXT
-        for context in contexts(row)[-2:-1] if single else [row.contextid]:
-            denials[context].append(Denial(row.roleid, kind_of[row.capability], row.instanceid * single))
     administrators = queries.rows("administrators", users=_numbers(config.get("siteadmins", "")))
-    stores = queries.guarded_rows("log_stores")
+    logging = dict(map(tuple, queries.guarded_rows("log_stores")))
+    stores = logging.get("enabled_stores", "logstore_standard").split(",")
     return Facts(
         config=dict(sorted(config.items())),
-        log_enabled="logstore_standard_log" in queries.tables
-        and all("logstore_standard" in row.value.split(",") for row in stores),
+        log_enabled="logstore_standard_log" in queries.tables and "logstore_standard" in stores,
+        external_log=logging.get("dbtable", "") if "logstore_database" in stores else None,
         kinds=kinds,
         administrators={row.userid: person_name(row, config) for row in administrators},
         deleted_users=frozenset(user for (user,) in queries.rows("deleted_users")),
         holders=dict(holders),
-        denials=dict(denials),
+        rules=_rules(queries, kinds.values(), _numbers(config.get("gradebookroles", ""))),
     )
+
+
+def _rules(queries: Queries, kinds: Iterable[str], graded: list[int]) -> dict[int, list[Rule]]:
+    for_students = sorted(set().union(*(to_open(kind) | to_hand_in(kind) for kind in kinds)))
+    rules: dict[int, list[Rule]] = defaultdict(list)
+    for row in queries.rows("permissions", capabilities=[*STAFF_CAPABILITIES, *for_students]):
+        rule = Rule(row.roleid, row.capability, row.permission)
+        if row.contextlevel == _MODULE_CONTEXT:
+            for course in contexts(row)[-2:-1]:
+                rules[course].append(rule._replace(activity=row.instanceid))
+        else:
+            rules[0 if row.contextlevel == _SYSTEM_CONTEXT else row.contextid].append(rule)
+    # Not every activity defines each of these, and a backup has no definitions at all.
+    defined = {rule.capability for rule in rules[0] if rule.permission == ALLOW}
+    usual = [Rule(role, name, ALLOW) for name in for_students if name not in defined for role in graded]
+    if defined.isdisjoint(STAFF_CAPABILITIES):
+        usual += [Rule(role, STAFF_CAPABILITIES[0], ALLOW) for (role,) in queries.rows("staff_roles")]
+    return {**rules, 0: usual + rules[0]}
 
 
 def contexts(row: Any) -> list[int]:

@@ -6,7 +6,9 @@ from typing import Any, NamedTuple
 
 from umplugin.days import DAY
 from umplugin.sources.moodle.availability import NOBODY, Gate, Place, Students
+from umplugin.sources.moodle.names import default_section_names
 from umplugin.sources.moodle.people import People
+from umplugin.sources.moodle.permissions import to_hand_in, to_open
 from umplugin.sources.moodle.records import frame
 
 HOME = "course"
@@ -25,6 +27,11 @@ class Item(NamedTuple):
     open_to: str = "none"
 
 
+class Reach(NamedTuple):
+    now: Students
+    ever: Students
+
+
 class Outline:
     def __init__(self, people: People) -> None:
         self.people = people
@@ -34,16 +41,17 @@ class Outline:
         home = Item(HOME, records.plain(course.fullname), "course", url=f"/course/view.php?id={course.id}")
         self.items = [home._replace(open_to="all")]
         self.admitted: dict[str, Students] = {}
+        # Those who can hand work in there, or could until a restriction's date passed.
+        self.asked: dict[str, Students] = {}
         # An activity's item by its kind and instance.
         self.item_of: dict[tuple[str, int], str] = {}
 
-        self._gate = Gate(people, records.as_of)
+        self._gates = Gate(people, records.as_of), Gate(people, records.as_of, lasting=True)
         self._kinds = records.facts.kinds
-        self._denials = records.facts.denials_in(course)
         self._previous = 0
         self._unplaced = {row.id: row for row in records["activities"] if row.module in self._kinds}
-        kinds = {self._kinds[row.module] for row in self._unplaced.values()}
-        self._names = {kind: records.activity_names(kind) for kind in kinds}
+        self.kinds_used = {self._kinds[row.module] for row in self._unplaced.values()}
+        self._names = {kind: records.activity_names(kind) for kind in self.kinds_used}
         self._restrictions = {}
         if records.facts.config.get("enableavailability", "1") not in ("", "0"):
             self._restrictions = {
@@ -58,7 +66,7 @@ class Outline:
         }
 
         for section in sections.values():
-            self._add_section(section, "", people.students)
+            self._add_section(section, "", Reach(people.students, people.students))
         # On no section's list, so Moodle shows them nowhere.
         for activity in list(self._unplaced.values()):
             self._add_activity(activity, "", None)
@@ -77,7 +85,10 @@ class Outline:
         return next((str(id) for id in candidates if id in self.people.groups_of_grouping), "")
 
     def frames(self, met: Iterable[str]) -> dict[str, Any]:
-        """With a row for each item `met` in the log that has since been deleted."""
+        """With a row for each item `met` in the log that has since been deleted.
+
+        Call it once every name has been read, since it gives their translations.
+        """
         known = {item.item for item in self.items}
         gone = [_deleted(item) for item in sorted(set(met) - known)]
         some = (item.item for item in self.items if item.open_to == "some")
@@ -90,32 +101,52 @@ class Outline:
             "access": frame(
                 "item user", ((item, str(user)) for item in some for user in sorted(self.admitted[item]))
             ),
+            "translations": frame(
+                "name language text",
+                (
+                    (name, *version)
+                    for name, texts in self.records.translations.items()
+                    for version in texts.items()
+                ),
+            ),
             "tags": frame("item tag", (pair for pair in tagged if pair[0] in known)),
         }
 
-    def _add_section(self, section: Any, parent: str, outside: Students | None) -> None:
+    def _add_section(self, section: Any, parent: str, outside: Reach | None) -> None:
         """`outside` is who reaches the section; None where it is hidden from all."""
         weekly = self.course.format == "weeks" and section.place > 0 and not parent
-        default = f"{'Week' if weekly else 'Section'} {section.place}" if section.place else "General"
         start = self.course.startdate + (section.place - 1) * _WEEK if weekly else 0
-        self.sections.append((str(section.id), self.records.plain(section.name) or default, parent, start))
+        if not (name := self.records.plain(section.name)):
+            names = default_section_names(section.place, start, self.records.timezone)
+            name = names[""]
+            self.records.translations[name] = names
+        self.sections.append((str(section.id), name, parent, start))
         inside = None
         if section.visible and outside is not None:
-            restriction = self._restrictions.get((1, section.id))
-            inside = outside & self._gate.admitted(restriction, Place(previous=self._previous))
+            inside = self._passing(outside, (1, section.id), Place(previous=self._previous))
         for id in section.contents.split(","):
             if id.isdecimal() and (activity := self._unplaced.get(int(id))):
                 self._add_activity(activity, str(section.id), inside)
 
-    def _add_activity(self, activity: Any, section: str, outside: Students | None) -> None:
+    def _passing(self, outside: Reach, restricted: tuple[int, int], place: Place) -> Reach:
+        if not (restriction := self._restrictions.get(restricted)):
+            return outside
+        return Reach(
+            *(who & gate.admitted(restriction, place) for who, gate in zip(outside, self._gates, strict=True))
+        )
+
+    def _allowed(self, students: Students, capabilities: set[str], activity: int) -> Students:
+        return students.intersection(*(self.people.allowed(name, activity) for name in capabilities))
+
+    def _add_activity(self, activity: Any, section: str, outside: Reach | None) -> None:
         if self._unplaced.pop(activity.id, None) is None:
             return
         kind, item = self._kinds[activity.module], str(activity.id)
-        admitted = None
+        reach = admitted = None
         if activity.visible and activity.existed and outside is not None:
-            place = Place(activity.groupingid, self._previous)
-            passing = self._gate.admitted(self._restrictions.get((0, activity.id)), place)
-            admitted = (outside & passing) - self._denied(kind, activity.id)
+            passing = self._passing(outside, (0, activity.id), Place(activity.groupingid, self._previous))
+            reach = Reach(*(self._allowed(who, to_open(kind), activity.id) for who in passing))
+            admitted, self.asked[item] = reach.now, self._allowed(reach.ever, to_hand_in(kind), activity.id)
         name = self._names[kind].get(activity.instance) or f"{kind.capitalize()} {item}"
         url = "" if kind in _WITHOUT_A_PAGE else f"/mod/{kind}/view.php?id={item}"
         listed = bool(url and activity.visibleoncoursepage)
@@ -129,7 +160,7 @@ class Outline:
                 page = Item(f"{item}:{chapter.id}", title, "chapter", item, section, link, listed)
                 self._add(page, None if chapter.hidden else admitted)
         elif kind == "subsection" and activity.instance in self._subsections:
-            self._add_section(self._subsections.pop(activity.instance), section, admitted)
+            self._add_section(self._subsections.pop(activity.instance), section, reach)
 
     def _add(self, item: Item, admitted: Students | None) -> None:
         self.admitted[item.item] = admitted or NOBODY
@@ -138,12 +169,6 @@ class Outline:
                 open_to="all" if admitted == self.people.students else "some" if admitted else "none"
             )
         )
-
-    def _denied(self, kind: str, activity: int) -> set[int]:
-        roles = {role for role, of_kind, only in self._denials if of_kind == kind and only in (0, activity)}
-        if roles.intersection(self.records.facts.ids("defaultuserroleid")):
-            return set(self.people.students)
-        return self.people.holding(roles)
 
 
 def _deleted(item: str) -> Item:

@@ -6,6 +6,7 @@ In a query, `{user}` is a table and `:courses` a value: a number, a word, a list
 
 import re
 from collections.abc import Iterable
+from copy import copy
 from functools import cache
 from importlib.resources import files
 from typing import Any
@@ -26,6 +27,8 @@ class Sql(str):
 
 
 class Queries:
+    _place = ""
+
     def __init__(self, database: Database, prefix: str) -> None:
         self.database = database
         self.prefix = prefix
@@ -43,7 +46,15 @@ class Queries:
     def table(self, name: str) -> str:
         """A table's name as a query spells it. Without a prefix, `user` and `groups` are keywords."""
         quote = "`" if self.database.dialect == "mysql" else '"'
-        return self.prefix + name if self.prefix.islower() else f"{quote}{self.prefix}{name}{quote}"
+        return self._place + (
+            self.prefix + name if self.prefix.islower() else f"{quote}{self.prefix}{name}{quote}"
+        )
+
+    def within(self, place: str) -> "Queries":
+        """The same, with the quoted name of a database or schema before each table's."""
+        qualified = copy(self)
+        qualified._place = f"{place}."
+        return qualified
 
     def sql(self, *names: str, activity: str = "", **values: Any) -> Sql | None:
         """The named files as one query, or None if the site lacks one of its tables."""
@@ -77,6 +88,23 @@ class Queries:
         return self.database.rows(f"{verb} {self.routine(name)}({', '.join(map(literal, arguments))})")
 
 
+class ExternalLog(Queries):
+    """The queries about the log, for the table that Moodle's external log store writes to."""
+
+    def __init__(self, database: Database, name: str) -> None:
+        if name not in database.tables():
+            raise InputError(
+                f"There is no table {name!r} in {describe(database.url)}. moodle.log_url must lead to the "
+                "database of Moodle's External database log, which names the table in its settings."
+            )
+        self.database, self.too_new, self.restricted = database, set(), False
+        self.tables = frozenset(["logstore_standard_log"])
+        self._name = database.engine.dialect.identifier_preparer.quote_identifier(name)
+
+    def table(self, name: str) -> str:
+        return self._name
+
+
 def literal(value: Any) -> str:
     """Values are written into the query, since connectorx takes no parameters; so they must be plain."""
     if isinstance(value, Sql):
@@ -92,7 +120,9 @@ def literal(value: Any) -> str:
 
 @cache
 def _text(name: str) -> str:
-    lines = (files("umplugin.sql") / "moodle" / f"{name}.sql").read_text("utf-8").splitlines()
+    lines = (
+        (files("umplugin.sql").joinpath("moodle", *f"{name}.sql".split("/"))).read_text("utf-8").splitlines()
+    )
     text = "\n".join(line for line in lines if not line.startswith("--"))
     return re.sub(r"<(\w+)>", lambda name: _text(name[1]), text)
 

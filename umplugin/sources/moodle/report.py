@@ -36,11 +36,12 @@ def _findings(site: "MoodleSite") -> Iterator[str]:
     yield f"Moodle: {config.get('release', 'unknown release')}"
     yield f"Courses: {len(site.course_ids())} chosen of {len(site.existing_course_ids())}"
     yield f"Time zone: {site.timezone}"
-    newest = next((time for (time,) in site.queries.rows("log_newest")), None)
+    newest = next((time for (time,) in site.log.rows("log_newest")), None)
     state = "empty"
     if newest:
         state = f"newest row {datetime.fromtimestamp(newest, ZoneInfo(site.timezone)).isoformat()}"
-    yield f"Log store: logstore_standard is {'on' if site.facts.log_enabled else 'off'}, {state}"
+    store = "logstore_standard" if site.log is site.queries else "logstore_database"
+    yield f"Log store: {store} is {'on' if site.facts.log_enabled else 'off'}, {state}"
     if site.facts.is_older_than(MOODLE_3_9):
         yield "Warning: this Moodle is older than 3.9, and may lack columns that are read."
     for warning in site.warnings():

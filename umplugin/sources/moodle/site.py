@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -14,6 +15,7 @@ from umplugin.errors import InputError
 from umplugin.phrases import Phrase, phrase
 from umplugin.settings import Settings
 from umplugin.settings.moodle import MoodleSettings
+from umplugin.sources.current_run import current_run
 from umplugin.sources.database.address import database_url, describe
 from umplugin.sources.database.connection import Database, Rows
 from umplugin.sources.moodle.checksum import Totals
@@ -23,7 +25,7 @@ from umplugin.sources.moodle.fingerprints import Survey
 from umplugin.sources.moodle.log_scan import Scan
 from umplugin.sources.moodle.log_sync import current_log
 from umplugin.sources.moodle.mirror import MIRROR_FOLDER, Mirror
-from umplugin.sources.moodle.queries import Queries
+from umplugin.sources.moodle.queries import ExternalLog, Queries
 from umplugin.sources.moodle.reading import course_parts, mentions
 from umplugin.sources.moodle.records import Records
 from umplugin.sources.moodle.report import report
@@ -51,7 +53,15 @@ class MoodleSite:
             moodle = moodle.model_copy(update={"prefix": forced["prefix"]})
         self.queries = _connect(database_url(address, moodle), moodle)
         self.database = self.queries.database
-        self.facts = read_facts(self.queries, forced)
+        facts, self.log = read_facts(self.queries, forced), self.queries
+        if moodle.log_url:
+            # The account in the settings is for Moodle's own database.
+            url = database_url(moodle.log_url, MoodleSettings())
+            self.log = ExternalLog(Database(url, moodle), facts.external_log or "")
+        oldest = next((time for (time,) in self.log.rows("log_oldest")), None)
+        self.facts = replace(
+            facts, log_begins=oldest or 0, log_enabled=facts.log_enabled or bool(moodle.log_url)
+        )
         if self.facts.is_older_than(MOODLE_4_2):
             self.queries.too_new.add("private_groups")
         self.mirror = Mirror(
@@ -98,7 +108,7 @@ class MoodleSite:
         courses = self._named(list(ids))
         shared = self.timezone, self.url
         local: dict[int, object] = {row.id: (shared, self.mirror.still_holds(row.id)) for row in courses}
-        survey = Survey(self.queries, self.facts, as_of, self.settings.preferences.relational_index)
+        survey = Survey(self.queries, self.log, self.facts, as_of, self.settings.preferences.relational_index)
         fingerprints = survey.fingerprints(courses, local)
         self._census = survey.census
         return fingerprints
@@ -111,26 +121,27 @@ class MoodleSite:
         self.mirror.sweep()
         missing = sorted(map(int, set(ids) - self.mirror.courses()))
         if wanted := sum(self._census[course][0] for course in missing if course in self._census):
-            ((first, last),) = self.queries.rows("log_span")
+            ((first, last),) = self.log.rows("log_span")
             if first is not None and wanted >= self.settings.moodle.scan_share * (last - first + 1):
-                Scan(self.queries, self.mirror, missing).copy(first, last, deadline)
+                Scan(self.log, self.mirror, missing).copy(first, last, deadline)
 
     def load(self, id: str, as_of: int) -> Course:
         (course,) = self._named([id])
-        log = current_log(self.queries, self.mirror, course.id, self._census.get(course.id))
-        parts = course_parts(Records(self.queries, self.facts, course, as_of), log)
+        log = current_log(self.log, self.mirror, course.id, self._census.get(course.id))
+        parts = course_parts(Records(self.queries, self.facts, course, as_of, self.timezone), log)
         # Arrow would keep what it has freed, which in a large course is hundreds of megabytes.
         del log
         pa.default_memory_pool().release_unused()
         if self.settings.preferences.relational_index:
             parts["mentions"] = mentions(self.queries, parts, self.settings.preferences)
-        return build_course(
+        course = build_course(
             timezone=self.timezone,
             site_url=self.url,
             has_log=self.facts.log_enabled,
             notes=tuple(self.warnings()),
             **parts,
         )
+        return current_run(course)
 
     def forget(self, ids: Iterable[str]) -> None:
         """Remove courses from the mirror."""
@@ -140,7 +151,12 @@ class MoodleSite:
         return list(report(self))
 
     def warnings(self) -> Iterator[Phrase]:
-        if not self.facts.log_enabled:
+        if not self.facts.log_enabled and self.facts.external_log is not None:
+            yield phrase(
+                "Moodle keeps its log in an external database, so visits are not known here. "
+                "An administrator can give that database's URL as moodle.log_url."
+            )
+        elif not self.facts.log_enabled:
             yield phrase(
                 "Moodle's standard log is switched off, so visits are not recorded. "
                 "Enable it under Site administration, Plugins, Logging."

@@ -17,7 +17,7 @@ def context(view: View) -> dict[str, Any] | None:
     if arm == "none" or not rows:
         return None
     return {
-        **summary(rows[0]),
+        **summary(view, rows[0]),
         # The block has room for one thing to try. A study tip takes the place, unless the level is low.
         "has_tip": arm != "process" and (rows[0]["level"] == "low" or not view.own(HINTS)),
         "assessment": arm != "process",

@@ -15,20 +15,26 @@ def context(view: View) -> dict[str, Any] | None:
     levels = view.team_levels()
     names = view.teammates() if levels else {}
     return {
-        **summary(rows[0]),
+        **summary(view, rows[0]),
         "typical": view.rows(PERIOD)[0]["typical"],
         "team": [(names[user], level) for user, level in levels.items()],
     }
 
 
-def summary(own: Row) -> dict[str, Any]:
+def summary(view: View, own: Row) -> dict[str, Any]:
     return {
         "own": own,
-        "why": _why(own),
+        "why": _in_some_forums(own) if view.options.ignored_forums else _why(own),
         "tip": _tip(own),
         "levels": wording.LEVELS,
         "counts": wording.COUNTS,
     }
+
+
+def _in_some_forums(own: Row) -> Phrase:
+    if not own["n_msg"]:
+        return phrase("Only some of the forums count here, and you have not posted in those yet.")
+    return phrase("%(counts)s Only some of the forums count here.", counts=_why(own))
 
 
 def _why(own: Row) -> Phrase:

@@ -15,6 +15,13 @@ def context(view: View) -> dict[str, Any] | None:
 
 def posters_finding(view: View) -> Phrase:
     posters = view.remember("posters", lambda: sum(row["n_msg"] > 0 for row in view.rows(COLLABORATION)))
+    if view.options.ignored_forums:
+        return counted(
+            "%(num)s of %(all)s students has posted in the forums that count.",
+            "%(num)s of %(all)s students have posted in the forums that count.",
+            posters,
+            all=len(view.students),
+        )
     return counted(
         "%(num)s of %(all)s students has posted.",
         "%(num)s of %(all)s students have posted.",

@@ -1,7 +1,8 @@
-"""How many students came this week."""
+"""How many students came in the last 7 days."""
 
 from typing import Any
 
+from umplugin.days import WEEK, day_of
 from umplugin.phrases import Phrase, counted, phrase
 from umplugin.tables.sessions import ACTIVITY
 from umplugin.views.view import View
@@ -22,20 +23,20 @@ def this_week(view: View) -> Phrase:
     if not active:
         return phrase("No student has visited the course yet. This fills once they do.")
     if not (active[0] or active[1]):
-        last_day = visitors(view)[-1][0] - 6
+        last_day = day_of(visitors(view)[0][-1] - WEEK, view.course.timezone)
         return phrase("No student has come since %(date)s.", date=view.language.day(last_day, year=True))
     change = active[0] - active[1]
     if not active[1]:
-        trend = phrase("after none last week")
+        trend = phrase("after none in the 7 before")
     elif change > 0:
-        trend = phrase("%(num)s more than last week", num=change)
+        trend = phrase("%(num)s more than in the 7 before", num=change)
     elif change < 0:
-        trend = phrase("%(num)s fewer than last week", num=-change)
+        trend = phrase("%(num)s fewer than in the 7 before", num=-change)
     else:
-        trend = phrase("the same as last week")
+        trend = phrase("as many as in the 7 before")
     return counted(
-        "This week: %(active)s of %(num)s student active, %(trend)s.",
-        "This week: %(active)s of %(num)s students active, %(trend)s.",
+        "Last 7 days: %(active)s of %(num)s student came, %(trend)s.",
+        "Last 7 days: %(active)s of %(num)s students came, %(trend)s.",
         view.size,
         active=active[0],
         trend=trend,

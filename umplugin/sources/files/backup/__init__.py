@@ -1,5 +1,8 @@
 """Moodle's course backups (.mbz)."""
 
+from dataclasses import replace
+
+import numpy as np
 import pandas as pd
 
 from umplugin.errors import InputError
@@ -7,6 +10,7 @@ from umplugin.phrases import N_, phrase
 from umplugin.sources.files.backup.archive import Members
 from umplugin.sources.files.backup.site import records_of
 from umplugin.sources.files.backup.tables import Row, read_tables
+from umplugin.sources.files.clocks import is_ahead
 from umplugin.sources.files.dumps import table_rows
 from umplugin.sources.files.formats import from_frame
 from umplugin.sources.files.log_rows import log_part
@@ -15,6 +19,7 @@ from umplugin.sources.files.sheet import Unrecognised
 from umplugin.sources.moodle.coursework import coursework_frames
 from umplugin.sources.moodle.outline import Outline
 from umplugin.sources.moodle.people import People
+from umplugin.sources.moodle.reading import reset_in
 
 
 def read_backup(name: str, members: Members, reading: Reading) -> Part:
@@ -28,14 +33,23 @@ def read_backup(name: str, members: Members, reading: Reading) -> Part:
         )
     standard, legacy = tables.pop("logstore_standard_log", []), tables.pop("log", [])
     part = _log(name, standard or legacy, reading)
-    posts = _posts(tables["forum_posts"])
-    last = max(frame["time"].to_numpy().max(initial=0) for frame in (posts, part.frames.get("events", posts)))
-    # Grades may come after the last event, and the roster is that of the course's end at the latest.
-    graded = max((int(row.get("timemodified", 0)) for row in tables["grade_grades"]), default=0)
-    records = records_of(tables, reading.as_of or max(int(last), graded))
-    outline = Outline(people := People(records))
-    met = [item for item in part.frames["events"]["item"].unique() if item] if standard or legacy else []
-    frames = people.frames([]) | outline.frames(met) | coursework_frames(outline, part.reset)
+    posts = _posts(tables["forum_posts"], tables["forum_discussions"])
+    events = part.frames.get("events", pd.DataFrame({"user": [], "time": [], "item": [], "dropped": []}))
+    # Grades may come after the last event.
+    graded = [int(row.get("timemodified", 0)) for row in tables["grade_grades"]]
+    times = np.concatenate([posts["time"], events["time"], graded]).astype(np.int64)
+    records = records_of(tables, reading.as_of or int(times[~is_ahead(times)].max(initial=0)))
+    own = events[(events["dropped"] == "") & (events["user"] != "") & (events["time"] <= records.as_of)]
+    spans = own.groupby("user", observed=True)["time"].agg(["min", "max"]).itertuples()
+    seen = {int(user): (first, last) for user, first, last in spans}
+    outline = Outline(people := People(records, seen))
+    part.reset = reset_in(people, part.resets, seen)
+    course_name = records.plain(records.course.fullname)
+    frames = (
+        people.frames([])
+        | coursework_frames(outline, part.reset)
+        | outline.frames(filter(None, events["item"].unique()))
+    )
     roster = frames.pop("people")
     part.frames |= {key: frame for key, frame in frames.items() if frame is not None} | {"posts": posts}
     for user in tables["user"]:
@@ -48,13 +62,18 @@ def read_backup(name: str, members: Members, reading: Reading) -> Part:
         part.people[id] = person
     for person in part.people.values():
         person.role = "other"
-    for id, _, _, role, suspended, enrolled in [] if roster is None else roster.itertuples(index=False):
-        person = part.people[id]
-        person.role, person.suspended, person.enrolled = role, suspended, enrolled
-        person.staff_sign = ""
+    for row in [] if roster is None else roster.itertuples():
+        part.people[row.user] = replace(
+            part.people[row.user],
+            role=row.role,
+            staff_sign="",
+            suspended=row.suspended,
+            enrolled=row.enrolled,
+            finished=row.finished,
+        )
     course = records.course
     part.is_roster = True
-    part.course = {"id": str(course.id), "name": records.plain(course.fullname)}
+    part.course = {"id": str(course.id), "name": course_name, "why_no_students": people.why_no_students()}
     part.course |= {
         "start": course.startdate,
         "end": course.enddate,
@@ -76,12 +95,14 @@ def _log(name: str, log: list[Row], reading: Reading) -> Part:
     return log_part(name, rows, pd.DataFrame(), reading)
 
 
-def _posts(posts: list[Row]) -> pd.DataFrame:
+def _posts(posts: list[Row], discussions: list[Row]) -> pd.DataFrame:
     columns = {"id": "post", "parent": "parent", "discussion": "thread", "cmid": "forum", "userid": "user"}
     frame = pd.DataFrame(
         {name: [str(post[column]) for post in posts] for column, name in columns.items()}, dtype="str"
     )
     frame["parent"] = frame["parent"].replace("0", "")
+    groups = {row["id"]: row["groupid"] for row in discussions if int(row.get("groupid", 0)) > 0}
+    frame["group"] = pd.Series([groups.get(post["discussion"], "") for post in posts], dtype="str")
     frame["time"] = pd.Series([int(post["created"]) for post in posts], dtype="int64")
     private = [post.get("privatereplyto", "0") != "0" or bool(post["deleted"]) for post in posts]
     return frame.assign(withheld=pd.Series(private, dtype=bool))

@@ -10,14 +10,11 @@ from umplugin.sources.files.backup.tables import COLUMNS, Tables
 from umplugin.sources.moodle.facts import read_facts
 from umplugin.sources.moodle.queries import Queries
 from umplugin.sources.moodle.records import Records
-from umplugin.sources.moodle.schema import ACTIVITY_COLUMNS
+from umplugin.sources.moodle.schema import ACTIVITY_COLUMNS, PROFILE_FIELDS
 
-_TEXTS = (
-    "name value path fullname format lang sequence availability firstname lastname itemname rawname title"
-)
-_NULLABLE = (
-    "finalgrade sumgrades duedate timeclose middlename alternatename firstnamephonetic lastnamephonetic"
-)
+_TEXTS = "name value path fullname format lang sequence availability itemname rawname title calculation "
+_TEXTS += PROFILE_FIELDS
+_NULLABLE = "finalgrade sumgrades middlename alternatename firstnamephonetic lastnamephonetic"
 _COURSE_CONTEXT = 1
 
 
@@ -38,7 +35,9 @@ def records_of(tables: Tables, as_of: int) -> Records:
             columns = ["id", *listed.split()]
             types = (f'"{column}" {"TEXT" if column in _TEXTS.split() else "NUMERIC"}' for column in columns)
             connection.exec_driver_sql(f'CREATE TABLE "mdl_{table}" ({", ".join(types)})')
-            rows = [tuple(row.get(c, defaults.get(c, 0)) for c in columns) for row in tables[table]]
+            # In an override, a date that is left out stays as it was.
+            absent = None if table.endswith("_overrides") else 0
+            rows = [tuple(row.get(c, defaults.get(c, absent)) for c in columns) for row in tables[table]]
             if rows:
                 marks = ", ".join("?" * len(columns))
                 connection.exec_driver_sql(f'INSERT INTO "mdl_{table}" VALUES ({marks})', rows)
@@ -76,5 +75,7 @@ def _add_site(tables: Tables, course: int) -> list[str]:
     tables["tag"] = list({row["id"]: row for row in tables["tag"]}.values())
     students = [str(role["id"]) for role in tables["role"] if role.get("archetype") == "student"]
     tables["config"] = [{"name": "gradebookroles", "value": ",".join(students)}]
+    for row in tables["course_completions"]:
+        row["course"] = course
     tables["course"][0]["category"] = 1
     return kinds

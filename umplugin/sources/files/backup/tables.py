@@ -8,7 +8,13 @@ from xml.etree import ElementTree
 
 from umplugin.sources.files.backup.archive import Members
 from umplugin.sources.files.opening import damaged
-from umplugin.sources.moodle.schema import GROUP_PRIVACY_COLUMNS, OPTIONAL, REQUIRED, SUBSECTION_COLUMNS
+from umplugin.sources.moodle.schema import (
+    GROUP_PRIVACY_COLUMNS,
+    OPTIONAL,
+    PROFILE_FIELDS,
+    REQUIRED,
+    SUBSECTION_COLUMNS,
+)
 
 Row = dict[str, Any]
 Tables = defaultdict[str, list[Row]]
@@ -16,9 +22,8 @@ Tables = defaultdict[str, list[Row]]
 COLUMNS = REQUIRED | OPTIONAL
 COLUMNS["course_sections"] += f" {SUBSECTION_COLUMNS}"
 COLUMNS["groups"] += f" {GROUP_PRIVACY_COLUMNS}"
+COLUMNS["user"] = " ".join(dict.fromkeys(f"{COLUMNS['user']} {PROFILE_FIELDS}".split()))
 _MORE_COLUMNS = {
-    "user": "email",
-    "role": "archetype",
     "tag": "itemid",
     "logstore_standard_log": "relateduserid",
     "log": "time userid module action info",
@@ -46,10 +51,15 @@ _RECORDS: dict[str, Mapping[str, str]] = {
     "roles.xml": {"role": "role", "assignment": "role_assignments", "override": "role_capabilities"},
     "section.xml": {"section": "course_sections"},
     "module.xml": {"module": "course_modules", "tag": "tag itemid:module"},
-    "completion.xml": {"completion": "course_modules_completion"},
+    "completion.xml": {"completion": "course_modules_completion", "course_completion": "course_completions"},
     "logstores.xml": {"logstore_standard_log": "logstore_standard_log"},
     "logs.xml": {"log": "log"},
     "forum.xml": {"discussion": "forum_discussions forum:forum", "post": "forum_posts discussion:discussion"},
+    "choice.xml": {"answer": "choice_answers choiceid:choice"},
+    "data.xml": {"record": "data_records dataid:data"},
+    "feedback.xml": {"completed": "feedback_completed feedback:feedback"},
+    "lesson.xml": {"timer": "lesson_timer lessonid:lesson", "override": "lesson_overrides lessonid:lesson"},
+    "workshop.xml": {"submission": "workshop_submissions workshopid:workshop"},
     "book.xml": {"chapter": "book_chapters bookid:book"},
     "quiz.xml": {"attempt": "quiz_attempts quiz:quiz", "override": "quiz_overrides quiz:quiz"},
     "assign.xml": {

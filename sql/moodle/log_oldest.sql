@@ -1,0 +1,1 @@
+SELECT MIN(timecreated) FROM {logstore_standard_log}

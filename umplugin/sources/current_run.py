@@ -1,0 +1,137 @@
+"""Finds the present run of a course that is used again and again. Its dates and resets are only hints."""
+
+from collections.abc import Iterable
+from dataclasses import fields, replace
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from numpy.typing import NDArray
+
+from umplugin.course import Course, build_course
+from umplugin.days import DAY, WEEK
+from umplugin.phrases import N_, counted, dated
+
+EARLIER_RUN = N_("from an earlier run of the course")
+# A start date counts as moved to a reset from this long before it to this long after.
+START_NEAR_RESET = (-2 * WEEK, 17 * WEEK)
+# In days: how long a class takes to arrive, how early its first members look in, and a longer break than
+# any term has.
+ARRIVAL, EARLY, LONG_BREAK = 21, 28, 56
+# An intake is a new class if it has so many people, and this share of the size of the one before...
+FEWEST, SMALLEST_SHARE = 3, 0.2
+# ...of which no more than this share carries on.
+CARRYING_ON = 0.25
+# Coming on so many days is attending, not looking in.
+ATTENDING_DAYS = 3
+
+Numbers = NDArray[np.int64]
+
+
+def reset_that_counts(resets: Iterable[int], joined: Numbers, first_visit: int = 0, start: int = 0) -> int:
+    """The time from which the course began anew, or 0. `joined` is when each of today's students did."""
+    shown = [0]
+    for reset in resets:
+        if 2 * np.count_nonzero(joined >= reset) > len(joined):
+            shown.append(reset)
+        elif (
+            START_NEAR_RESET[0] <= start - reset <= START_NEAR_RESET[1]
+            and first_visit < min(reset, start) - EARLY * DAY
+        ):
+            shown.append(min(reset, start))
+    return max(shown)
+
+
+def current_run(course: Course) -> Course:
+    """Without the classes that went before, and without dates that its activity belies."""
+    person, day = _visits(course)
+    if not len(day):
+        return course
+    if found := _latest_class(course, person, day):
+        course = _from(course, *found)
+        person, day = _visits(course)
+    return _with_true_dates(course, person, day)
+
+
+def _visits(course: Course) -> tuple[Numbers, Numbers]:
+    """Each row of `people` but staff's with each day on which they came, in that order."""
+    users, times = course.events["user"].array.codes, course.events["time"].to_numpy()
+    by_class = (course.people["role"] != "staff").to_numpy()[users]
+    visits = np.sort(pd.unique(users[by_class].astype(np.int64) << 32 | times[by_class] // DAY))
+    return visits >> 32, visits & (1 << 32) - 1
+
+
+def _latest_class(course: Course, person: Numbers, day: Numbers) -> tuple[int, NDArray[np.bool_]] | None:
+    """If classes went before: the day on which to cut, and by row of `people` who is a former student."""
+    if np.ptp(day) < EARLY:
+        return None
+    size, enrolled = len(course.people), course.people["enrolled"].to_numpy() // DAY
+    came = np.bincount(person, minlength=size)
+    # Whoever is enrolled again begins again.
+    again = day >= enrolled[person]
+    began = np.where(course.is_student & (came == 0), enrolled, 0)
+    began[person[::-1]] = day[::-1]
+    began[person[again][::-1]] = day[again][::-1]
+    starts = np.sort(began[began > 0])
+    for start in np.unique(starts)[::-1].tolist():
+        before, first, beyond = np.searchsorted(starts, [start - EARLY, start, start + ARRIVAL])
+        # An intake stands out from the trickle before and after it.
+        if beyond - first < max(FEWEST, 2 * (first - before), len(starts) - beyond) or before < FEWEST:
+            continue
+        earlier, intake = (began > 0) & (began < start - EARLY), (began >= start) & (began < start + ARRIVAL)
+        old = earlier[person] & (day < start)
+        attended = np.bincount(person[old], minlength=size) >= ATTENDING_DAYS
+        if attended.sum() < FEWEST:
+            continue
+        last = np.zeros(size, np.int64)
+        last[person[old]] = day[old]
+        # The last class ended about when its last few members left.
+        ended = np.sort(last[attended])[-max(FEWEST, min(intake.sum(), attended.sum()) // 2)]
+        previous = attended & (last > ended - EARLY)
+        since = np.bincount(person[day >= start], minlength=size)
+        settled = day.max() - start >= 7
+        carries_on = earlier & (since >= max(1 + settled, np.median(since[intake]) / 3))
+        if (
+            intake.sum() >= SMALLEST_SHARE * previous.sum()
+            and (carries_on & previous).sum() <= CARRYING_ON * previous.sum()
+            and (settled or start - ended >= LONG_BREAK)
+        ):
+            belonged = np.where(came > 0, began, enrolled) <= ended
+            return max(start - EARLY, min(int(ended) + 1, start - 7)), earlier & belonged & ~carries_on
+    return None
+
+
+def _from(course: Course, day: int, former: NDArray[np.bool_]) -> Course:
+    parts: dict[str, Any] = {field.name: getattr(course, field.name) for field in fields(course)}
+    for name in ("events", "posts", "submissions", "grades"):
+        parts[name] = parts[name][~parts[name]["time"].between(1, day * DAY - 1)]
+    # Their visits to look something up are no part of this run.
+    gone = course.people["user"][former]
+    parts["events"] = parts["events"][~parts["events"]["user"].isin(gone)]
+    former = former & course.is_student
+    parts["people"] = course.people.assign(role=course.people["role"].mask(former, "other"))
+    for name in ("access", "deadlines", "shut"):
+        parts[name] = parts[name][~parts[name]["user"].isin(gone)]
+    dropped = len(course.events) - len(parts["events"]) + course.dropped.get(EARLIER_RUN, 0)
+    parts["dropped"] = {**course.dropped, EARLIER_RUN: dropped}
+    note = counted(
+        "This course has been run before. What happened before %(day)s is left out, and so "
+        "is %(num)s former student.",
+        "This course has been run before. What happened before %(day)s is left out, and so "
+        "are %(num)s former students.",
+        int(former.sum()),
+        day=dated(day),
+    )
+    parts["notes"] = (*course.notes, note)
+    return build_course(**parts)
+
+
+def _with_true_dates(course: Course, person: Numbers, day: Numbers) -> Course:
+    """A start date is wrong if the class was attending before it, or only began long after."""
+    start, students = course.start // DAY, course.is_student
+    attending = np.bincount(person[day < start], minlength=len(students))[students] >= ATTENDING_DAYS
+    own = day[students[person]]
+    too_early = len(own) and start < own.min() - LONG_BREAK and not course.people["unlogged"].any()
+    if not start or not (too_early or 2 * attending.sum() > len(attending)):
+        return course
+    return replace(course, start=0, end=0, sections=course.sections.assign(start=0))
