@@ -123,6 +123,7 @@ class MariaDB(Server):
             "--no-defaults",
             f"--datadir={self.folder}/data",
             "--auth-root-authentication-method=normal",
+            f"--tmpdir={self.folder}",
             "--skip-test-db",
             "--innodb-log-file-size=16M",
         ]
@@ -132,6 +133,7 @@ class MariaDB(Server):
             "mariadbd",
             "--no-defaults",
             f"--datadir={self.folder}/data",
+            f"--tmpdir={self.folder}",
             f"--socket={self.folder}/socket",
             f"--port={self.port}",
             "--bind-address=127.0.0.1",

@@ -66,9 +66,12 @@ def test_a_time_without_an_offset_is_in_the_sites_zone(campus, command):
     assert campus.store.results.info("2").as_of == 1759276800  # midnight, UTC
 
 
+NEVER_STALE = ("--set", "pages.stale_hours=1e9")
+
+
 def test_status_tells_monitoring_what_is_wrong(campus, command):
     def states(*options):
-        code, out, _ = command("status", "--json", "--store", campus.folder, *options)
+        code, out, _ = command("status", "--json", "--store", campus.folder, *NEVER_STALE, *options)
         return code, [row["state"] for row in json.loads(out)]
 
     campus.run(course="2")

@@ -28,6 +28,12 @@ DAMAGE = {
     "not a database": lambda file, _: file.write_bytes(b"text" * 5000),
     "cut short": lambda file, _: file.write_bytes(file.read_bytes()[: file.stat().st_size // 2]),
     "overwritten": overwrite_the_middle,
+    "version garbled": lambda file, place: execute(
+        file,
+        "UPDATE alembic_version SET version_num = 'x?'"
+        if place[0] == "entries"
+        else "PRAGMA user_version = 1515870810",
+    ),
     "a table gone": lambda file, place: execute(file, f"DROP TABLE {place[0]}"),
     "values garbled": lambda file, place: execute(file, "UPDATE {} SET {} = '[1,'".format(*place)),
 }
@@ -99,7 +105,7 @@ def test_damaged_results_stop_no_backup_restore_or_erasure(damaged, command, kin
     assert command("backup", "backup")[0] == command("restore", "backup")[0] == 0
     assert command("person", "erase", 5)[0] == 0
     assert not holds(campus, b"Erased5")
-    assert run(command, campus)[0] == command("status")[0] == 0
+    assert run(command, campus)[0] == command("status", "--set", "pages.stale_hours=1e9")[0] == 0
     assert campus.notes() == [("2", "6", "typed")]
 
 

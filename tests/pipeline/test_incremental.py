@@ -26,6 +26,8 @@ def test_only_what_changed_is_analysed_again(campus):
 
 
 def test_a_quiet_course_keeps_up_with_the_clock(campus):
+    # An activity that opens or closes is a change of the course itself.
+    campus.execute("UPDATE mdl_quiz SET timeopen = 0, timeclose = 0")
     campus.run()
     before, later = campus.tables(), NOW + 9 * DAY
     campus.visit(2, 3, later - 60)

@@ -54,7 +54,7 @@ def test_dotlrn(postgresql):
     assert (course.name, course.start, course.has_log) == ("Logic", 1725148800, False)
     assert list(course.people["role"]) == ["student", "student", "staff", "other"]
     assert course.members.to_numpy().tolist() == [["11", "1"], ["11", "2"]]
-    assert course.posts.to_numpy().tolist() == [
+    assert course.posts.drop(columns="group").to_numpy().tolist() == [
         ["60", "", "60", "50", "1", NOON],
         ["61", "60", "60", "50", "2", NOON],
         ["62", "61", "60", "50", "1", NOON],

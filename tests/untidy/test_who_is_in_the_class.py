@@ -184,3 +184,43 @@ def test_a_tutors_group_need_not_be_for_activities(analysed, change):
     page = course.page("collaboration", groups=[90])
     assert "Team Alder" in page and "Team Birch" not in page
     assert ("Extra time" in page) == ("visibility" not in change)
+
+
+@pytest.mark.parametrize("lost", ["pruned", "reset"])
+def test_former_students_are_known_without_their_log(analysed, lost):
+    site = shapes.reused(years=3, class_size=20)
+    whole = analysed(site)
+    rest = (
+        analysed(shapes.pruned(site, 180))
+        if lost == "pruned"
+        else analysed(site, RESET.format(START - 10 * DAY))
+    )
+    assert len(rest.table("students")) == 20
+    assert rest.flagged().keys() == whole.flagged().keys()
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_a_small_self_paced_course_is_not_taken_for_a_reused_one(analysed, seed):
+    assert len(analysed(shapes.rolling(30, seed=seed)).table("students")) == 30
+
+
+def test_early_visitors_do_not_make_a_term_self_paced(analysed):
+    early = START - 30 * DAY
+    enrol = f"UPDATE mdl_user_enrolments SET timestart = {early - DAY}, timecreated = {early - DAY}"
+    look = (
+        f"INSERT INTO {LOG} (eventname, contextlevel, contextinstanceid, userid, courseid, timecreated) "
+        rf"SELECT '\core\event\course_viewed', 50, 2, id, 2, {early} + id * 5000 FROM mdl_user "
+        "WHERE id BETWEEN 3 AND 42 AND id % 3 = 0"
+    )
+    assert analysed(term(), enrol, look).flagged().keys() == analysed(term(), enrol).flagged().keys()
+
+
+@pytest.mark.parametrize(("hours", "seconds_each"), [(1, 0), (24, 6)])
+def test_a_frequent_or_slow_job_hides_no_absence(analysed, hours, seconds_each):
+    job = [
+        f"INSERT INTO {LOG} (eventname, contextlevel, contextinstanceid, userid, courseid, timecreated) "
+        rf"SELECT '\local_x\event\synced', 50, 2, id, 2, {time} + id * {seconds_each} FROM mdl_user "
+        "WHERE id BETWEEN 3 AND 42"
+        for time in range(START + 3 * 3600, term().as_of, hours * 3600)
+    ]
+    assert analysed(term(), *job).flagged() == analysed(term()).flagged()

@@ -98,6 +98,7 @@ def test_a_double_click_marks_one_student(served, visit):
         "addEventListener('DOMContentLoaded', () => (window.held = "
         "document.getAnimations()).forEach(a => a.pause()))"
     )
+    tab.evaluate("document.querySelectorAll('.um-filter').forEach(menu => menu.open = false)")
     button = tab.get_by_role("button", name="Mark as contacted").first
     button.scroll_into_view_if_needed()
     box = button.bounding_box()

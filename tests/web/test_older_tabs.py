@@ -132,3 +132,17 @@ def test_nothing_is_saved_in_a_frozen_course(served):
     assert served.post("student", "context", {"about": "new"}, frozen=True).status_code == 403
     assert served.post("teacher", "contacted", {"user": served.student}, frozen=True).status_code == 403
     assert Store(served.store).typed.entries() == before
+
+
+def test_going_back_to_undo_is_never_passed_over(served):
+    page = open_form(served, "teacher", "options", "options")
+    assert page({"team_levels": "1"}).status_code == 303
+    assert page({"team_levels": None}).status_code == 409
+
+
+def test_taking_back_a_second_time_is_never_passed_over(served):
+    model_form(served, "context")({"about": "a secret", "readers": "teachers"})
+    take_back = model_form(served, "context")
+    assert take_back({"readers": "nobody"}).status_code == 303
+    model_form(served, "context")({"readers": "teachers"})
+    assert take_back({"readers": "nobody"}).status_code == 409

@@ -21,6 +21,7 @@ def command(settings: "Settings", file: Path | None, without_backup: bool) -> No
     """Bring back what people typed from a backup. Newer entries stay, and so does what was taken back."""
     from umplugin.privacy.restore import reopen, restore
     from umplugin.store.backup import reading_backup
+    from umplugin.store.records import ORIGIN, noted
 
     if without_backup == bool(file):
         raise click.UsageError("Give either a FILE or --without-backup.")
@@ -28,6 +29,7 @@ def command(settings: "Settings", file: Path | None, without_backup: bool) -> No
         with reading_backup(file) as backup:
             restored = restore(settings.store, backup)
     else:
-        reopen(settings.store)
+        if not noted(reopen(settings.store).typed, ORIGIN):
+            click.echo("The results held no copy of the erasures. Erase those people again.", err=True)
         restored = 0
     click.echo(f"Entries restored: {restored:,}. The next run brings the results up to date.")

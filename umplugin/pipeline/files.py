@@ -1,5 +1,6 @@
 """A run on files."""
 
+import logging
 from collections.abc import Sequence
 from pathlib import Path
 
@@ -10,7 +11,7 @@ from umplugin.pipeline.ledger import Ledger, open_ledger
 from umplugin.pipeline.ownership import check_same_course, claim
 from umplugin.pipeline.report import Report
 from umplugin.pipeline.request import Request
-from umplugin.privacy.names import name_erasures
+from umplugin.privacy.names import lacks_names, name_erasures
 from umplugin.sources.files import read_courses
 from umplugin.store.records import record_erasures
 
@@ -48,3 +49,9 @@ def _carry_erasures(ledger: Ledger, course: Course) -> None:
     if new := set(carried).difference(erasures):
         record_erasures(ledger.store.typed, new)
         ledger.finish_erasures()
+    by_name = len(course.people) and course.people["user"].astype(str).eq(course.people["name"]).all()
+    if by_name and lacks_names(Erasures([*erasures, *carried]), course.id):
+        logging.getLogger(__name__).warning(
+            "Someone was erased by id, and these files know people by name alone. If they are in them, run a "
+            "log that has the Description column first, or erase their name too."
+        )

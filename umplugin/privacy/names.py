@@ -33,6 +33,14 @@ def cutoffs_by_name(erasures: Erasures, course: str, people: Iterable[tuple[str,
     return found
 
 
+def lacks_names(erasures: Erasures, course: str) -> bool:
+    """Whether someone was erased by an id whose name no file has told."""
+    people = [each for each in erasures.within(course) if each.person != ALL]
+    return not {each.time for each in people} <= {
+        each.time for each in people if each.person[0] in (_WITH_ID, _WITHOUT_ID)
+    }
+
+
 def is_erased_name(erasures: Erasures, course: str, text: str) -> bool:
     return bool(cutoffs_by_name(erasures, course, [(text, text)]))
 

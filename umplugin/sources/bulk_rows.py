@@ -10,7 +10,7 @@ from umplugin.phrases import N_
 
 WRITTEN_IN_BULK = N_("written in bulk by a program")
 # Rows of one event, each this close to the one before, are one batch.
-BATCH_GAP_SECONDS = 5
+BATCH_GAP_SECONDS = 30
 # A person does something else this near to an event, and a program's rows stand alone.
 COMPANY_SECONDS = 1800
 FEWEST_PEOPLE = 3
@@ -27,9 +27,9 @@ Mask = NDArray[np.bool_]
 def bulk_rows(time: Numbers, user: Numbers, event: Numbers, is_deed: Mask) -> Mask:
     """Users and events are numbers from 0. `is_deed` marks the events that are known to be people's doing."""
     bulk = np.zeros(len(time), bool)
-    if 2 * is_deed.sum() < len(time):  # Too few events were recognised to tell.
-        return bulk
     batch = _batches(time, user, event, np.flatnonzero(~is_deed), BATCH_GAP_SECONDS, FEWEST_PEOPLE)
+    if not is_deed.any() or 2 * is_deed.sum() < len(time) - len(batch):
+        return bulk  # Too few events were recognised to tell.
     crowd = max(FEWEST_IN_AN_INSTANT, int(np.count_nonzero(np.bincount(user))) // 2)
     if (time % 60).any() and (
         np.abs(time[crowd - 1 :] - time[: max(len(time) - crowd + 1, 0)]) <= INSTANT_SECONDS

@@ -22,6 +22,10 @@ ARRIVAL, EARLY, LONG_BREAK = 21, 28, 56
 FEWEST, SMALLEST_SHARE = 3, 0.2
 # ...of which no more than this share carries on.
 CARRYING_ON = 0.25
+# One of this share needs only a short break before it.
+FULL_SHARE, SHORT_BREAK = 0.7, 12
+TRICKLE_RATIO = 5
+LONGEST_RUN = 400 * DAY
 # Coming on so many days is attending, not looking in.
 ATTENDING_DAYS = 3
 
@@ -49,6 +53,9 @@ def current_run(course: Course) -> Course:
         return course
     if found := _latest_class(course, person, day):
         course = _from(course, *found)
+        person, day = _visits(course)
+    if (former := _former_without_a_log(course, person)).sum() >= FEWEST:
+        course = _from(course, int(day.min()), former)
         person, day = _visits(course)
     return _with_true_dates(course, person, day)
 
@@ -78,6 +85,8 @@ def _latest_class(course: Course, person: Numbers, day: Numbers) -> tuple[int, N
         # An intake stands out from the trickle before and after it.
         if beyond - first < max(FEWEST, 2 * (first - before), len(starts) - beyond) or before < FEWEST:
             continue
+        if _is_a_trickle(starts[: first + 1]):
+            continue
         earlier, intake = (began > 0) & (began < start - EARLY), (began >= start) & (began < start + ARRIVAL)
         old = earlier[person] & (day < start)
         attended = np.bincount(person[old], minlength=size) >= ATTENDING_DAYS
@@ -87,18 +96,40 @@ def _latest_class(course: Course, person: Numbers, day: Numbers) -> tuple[int, N
         last[person[old]] = day[old]
         # The last class ended about when its last few members left.
         ended = np.sort(last[attended])[-max(FEWEST, min(intake.sum(), attended.sum()) // 2)]
+        if 0 < course.start // DAY < ended - EARLY and course.as_of < course.end < course.start + LONGEST_RUN:
+            continue  # Its own dates hold both, as with two semesters.
         previous = attended & (last > ended - EARLY)
         since = np.bincount(person[day >= start], minlength=size)
         settled = day.max() - start >= 7
         carries_on = earlier & (since >= max(1 + settled, np.median(since[intake]) / 3))
+        rested, replaced = start - ended >= LONG_BREAK, intake.sum() >= FULL_SHARE * previous.sum()
         if (
-            intake.sum() >= SMALLEST_SHARE * previous.sum()
+            (intake.sum() >= SMALLEST_SHARE * previous.sum() or start - ended >= 2 * LONG_BREAK)
             and (carries_on & previous).sum() <= CARRYING_ON * previous.sum()
-            and (settled or start - ended >= LONG_BREAK)
+            and (settled or rested or (replaced and start - ended >= SHORT_BREAK))
         ):
             belonged = np.where(came > 0, began, enrolled) <= ended
             return max(start - EARLY, min(int(ended) + 1, start - 7)), earlier & belonged & ~carries_on
     return None
+
+
+def _is_a_trickle(starts: Numbers) -> bool:
+    """Between classes, a few long gaps make up nearly all of the time."""
+    gaps = np.diff(starts)
+    return bool(TRICKLE_RATIO * np.median(gaps) > gaps.mean())
+
+
+def _former_without_a_log(course: Course, person: Numbers) -> NDArray[np.bool_]:
+    """After a reset or pruning, only their enrolment tells: long before that of the class that comes."""
+    enrolled = course.people["enrolled"].to_numpy()
+    dated_students, came = (
+        course.is_student & (enrolled > 0),
+        np.bincount(person, minlength=len(enrolled)) > 0,
+    )
+    dates = enrolled[came & dated_students]
+    if len(dates) < FEWEST or np.ptp(middle := np.quantile(dates, [0.25, 0.75])) > ARRIVAL * DAY:
+        return np.zeros(len(enrolled), bool)
+    return dated_students & ~came & (enrolled < middle[0] - 2 * LONG_BREAK * DAY)
 
 
 def _from(course: Course, day: int, former: NDArray[np.bool_]) -> Course:
@@ -132,6 +163,8 @@ def _with_true_dates(course: Course, person: Numbers, day: Numbers) -> Course:
     attending = np.bincount(person[day < start], minlength=len(students))[students] >= ATTENDING_DAYS
     own = day[students[person]]
     too_early = len(own) and start < own.min() - LONG_BREAK and not course.people["unlogged"].any()
-    if not start or not (too_early or 2 * attending.sum() > len(attending)):
+    # A few may look in early, but not week after week while the start is still far off.
+    too_late = attending.sum() >= FEWEST and start - day.max() > LONG_BREAK
+    if not start or not (too_early or too_late or 2 * attending.sum() > len(attending)):
         return course
     return replace(course, start=0, end=0, sections=course.sections.assign(start=0))

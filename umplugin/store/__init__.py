@@ -37,8 +37,9 @@ class Store:
         folder.mkdir(mode=0o700, parents=True, exist_ok=True)
         self.typed = TypedStore(folder / TYPED_FILE)
         # Damaged results must stop nothing that can do without them. Whatever uses them meets the error.
-        with suppress(sqlite3.DatabaseError):
-            _ = self.results
+        with suppress(sqlite3.DatabaseError, ValueError):
+            if self.results.fact(_COPIED_UNTIL) is None:
+                self.copy_records()
 
     @cached_property
     def results(self) -> ResultStore:

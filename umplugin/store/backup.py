@@ -9,7 +9,7 @@ from tempfile import TemporaryDirectory
 
 from umplugin.errors import InputError
 from umplugin.store.health import TYPED_FILE, is_whole_backup
-from umplugin.store.records import LINEAGE, noted, recorded_erasures
+from umplugin.store.records import LINEAGE, ORIGIN, noted, origin_conflict, recorded_erasures
 from umplugin.store.typed import TypedStore
 
 
@@ -52,6 +52,14 @@ def reading_backup(
 
 
 def _continues(typed: TypedStore, older: TypedStore) -> bool:
+    if not noted(older, LINEAGE):
+        # Such a backup is known by its source and its entries.
+        typed_there = [entry for entry in older.entries() if entry.course]
+        held = noted(typed, ORIGIN).values()
+        if any(origin_conflict(held, origin) for origin in noted(older, ORIGIN).values()) or (
+            typed_there and not any(typed.held(entry) or typed.withdrawal(entry) for entry in typed_there)
+        ):
+            return False
     erasures = recorded_erasures(typed)
     return noted(older, LINEAGE).keys() <= noted(typed, LINEAGE).keys() and all(
         erasures.time(person, course) >= time for person, course, time in recorded_erasures(older)

@@ -11,7 +11,7 @@ from zipfile import BadZipFile, ZipFile
 from pydantic_core import from_json
 
 from umplugin.store.progress import Progress
-from umplugin.store.results import FORMAT, CourseInfo
+from umplugin.store.results import FORMAT, CourseInfo, format_of
 from umplugin.store.typed import REVISIONS
 
 TYPED_FILE, RESULTS_FILE = "typed.sqlite", "results.sqlite"
@@ -39,7 +39,7 @@ def typed_damage(folder: Path, thorough: bool = True) -> str:
     return (
         f"{file} is {state}. It holds what people typed and the record of erasures, which no run can "
         "rebuild. Bring it back with `umplugin restore FILE`. If there is no backup, "
-        "`umplugin restore --without-backup` keeps the erasures and gives up the rest."
+        "`umplugin restore --without-backup` gives up all but the erasures that the results have a copy of."
     )
 
 
@@ -88,14 +88,18 @@ def _state(file: Path, check: Check, thorough: bool) -> str:
 
 def _check_typed(connection: sqlite3.Connection, thorough: bool) -> None:
     (revision,) = connection.execute("SELECT version_num FROM alembic_version").fetchone()
+    if not (revision.isdecimal() and len(revision) == len(REVISIONS[0])):
+        raise ValueError(revision)
     if revision not in REVISIONS:  # A newer version's, which is refused elsewhere.
         return
+    if revision != REVISIONS[0]:
+        connection.execute("SELECT digest FROM receipts LIMIT 1")
     for *_, value in connection.execute(f"SELECT *, value FROM entries LIMIT {-1 if thorough else 1}"):
         json.loads(value)
 
 
 def _check_results(connection: sqlite3.Connection, thorough: bool) -> None:
-    if connection.execute("PRAGMA user_version").fetchone()[0] > FORMAT:
+    if format_of(connection) > FORMAT:
         return
     readers: dict[str, Callable[[bytes], object]] = {
         "info FROM courses": lambda info: CourseInfo(**from_json(info)),

@@ -89,10 +89,17 @@ class Snapshot:
         return self.connection.execute(query, [self.info.id, table.name]).fetchone()[0]
 
 
+def format_of(connection: sqlite3.Connection) -> int:
+    (version,) = connection.execute("PRAGMA user_version").fetchone()
+    if not 0 <= version < 1000:
+        raise sqlite3.DatabaseError(f"no release has written format {version}")
+    return version
+
+
 class ResultStore(Database):
     def __init__(self, path: Path) -> None:
         super().__init__(path)
-        (version,) = self.connection.execute("PRAGMA user_version").fetchone()
+        version = format_of(self.connection)
         if version > FORMAT:
             raise self.newer_version()
         if version < FORMAT or not self.connection.execute("SELECT 1 FROM sqlite_master").fetchone():

@@ -193,21 +193,12 @@ class Access:
     def delete(self, kind: str, key: str, user: str = "") -> None:
         self._typed.withdraw(course=self.course.id, kind=kind, user=self._writable(user), key=key)
 
-    @cached_property
-    def turn(self) -> int:
-        """How many forms the viewer has saved in this course."""
-        return Receipts(self._typed, self.course.id, self.viewer.user).turn
-
     @contextmanager
-    def saving(self, receipt: str = "") -> Iterator[bool]:
-        """One transaction around a form's writes. It tells whether the `receipt`, if there is one, is new."""
+    def saving(self) -> Iterator[Receipts]:
+        """One transaction around a form's writes."""
         self._check_may_write()
-        receipts = Receipts(self._typed, self.course.id, self.viewer.user)
         with self._typed.waiting(SAVE_WAIT_SECONDS), self._typed.transaction():
-            is_new = receipt not in receipts
-            yield is_new
-            if receipt and is_new:
-                receipts.add(receipt)
+            yield Receipts(self._typed, self.course.id, self.viewer.user)
 
     def note_in_passing(self, kind: str, values: Mapping[str, Any]) -> None:
         """Private entries by key, saved only if that takes no waiting.

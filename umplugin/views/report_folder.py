@@ -14,6 +14,7 @@ from filelock import FileLock
 
 from umplugin.errors import InputError
 from umplugin.store import SCRAP_FOLDER
+from umplugin.tables import catalogue
 
 # Marks a folder as ours. In a course's, it has the store's mark, and then the digest and path of each file.
 MARKER = ".umplugin"
@@ -98,12 +99,18 @@ class ReportFolder(ExitStack):
             if digests:
                 ours = path in digests and digests[path] == sha256(file.read_bytes()).hexdigest()
             else:
-                ours = bool(marker and _OUR_NAMES.fullmatch(path))
+                ours = bool(marker and _OUR_NAMES.fullmatch(path)) and _looks_ours(file)
             if not ours and path != MARKER:
                 _move_beside(file, self.out / name / path)
             elif ours:
                 file.unlink()
         shutil.rmtree(old)
+
+
+def _looks_ours(file: Path) -> bool:
+    if file.suffix == ".csv":
+        return file.stem.partition("-group-")[0] in catalogue()
+    return file.suffix != ".html" or b'class="um' in file.read_bytes()
 
 
 def _move_beside(file: Path, wanted: Path) -> None:

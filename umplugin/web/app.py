@@ -57,7 +57,8 @@ class _Gate:
 
     def health(self) -> tuple[Response, int]:
         if damage := self._service.damage():
-            return jsonify(status="damaged", cure=damage), 503
+            # It answers without a token, so it tells no path.
+            return jsonify(status="damaged", cure=damage.replace(f"{self._service.settings.store}/", "")), 503
         return jsonify(status="ok"), 200
 
     def failure(self, error: Exception) -> Response:

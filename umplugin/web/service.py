@@ -21,6 +21,7 @@ from umplugin.web.tokens import Claims
 Answer = TypeVar("Answer")
 
 QUICKLY_CHECKED_BYTES = 50_000_000
+_NO_RESULTS = f"{RESULTS_FILE} is gone. `umplugin run` rebuilds it."
 _GONE = "The store is gone. Bring back what people typed with `umplugin restore`, then run `umplugin run`."
 
 
@@ -53,7 +54,8 @@ class Service:
             return _GONE
         if state != self._checked[0] or (suspected and not self._checked[1]):
             thorough = sum(file.st_size for file in files) < QUICKLY_CHECKED_BYTES
-            self._checked = state, damage_in(folder, thorough)
+            lost = len(files) < 2 or not files[-1].st_size
+            self._checked = state, damage_in(folder, thorough) or (_NO_RESULTS if lost else "")
         return self._checked[1]
 
     def aside(self, work: Callable[..., Answer], *arguments: object) -> Answer:

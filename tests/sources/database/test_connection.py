@@ -129,7 +129,10 @@ def test_a_restart_is_ridden_out_and_a_lasting_stop_reported(server):
 
 def test_a_connection_cut_in_mid_read_never_gives_part_of_the_rows(mariadb):
     url = mariadb.create_database()
-    slow = "SELECT seq + SLEEP(IF(seq = 50000, 1, 0)) AS n FROM seq_1_to_100000"
+    digits = " UNION ".join(f"SELECT {digit} AS d" for digit in range(10))
+    tables = ", ".join(f"({digits}) t{place}" for place in range(5))
+    number = " + ".join(f"t{place}.d * {10**place}" for place in range(5)) + " + 1"
+    slow = f"SELECT {number} + SLEEP(IF({number} = 50000, 1, 0)) AS n FROM {tables}"
     watcher, killed = connect(url), []
 
     def cut():
@@ -151,8 +154,13 @@ def test_a_connection_cut_in_mid_read_never_gives_part_of_the_rows(mariadb):
 
 def test_resting_takes_a_multiple_of_the_querys_time(mariadb, monkeypatch):
     pauses, database = [], connect(mariadb.url(), rest=3)
-    monkeypatch.setattr(time, "sleep", pauses.append)
-    database.rows("SELECT SLEEP(0.05)")
+    with monkeypatch.context() as patch:
+        patch.setattr(
+            time,
+            "sleep",
+            lambda s: threading.current_thread() is threading.main_thread() and pauses.append(s),
+        )
+        database.rows("SELECT SLEEP(0.05)")
     assert len(pauses) == 1 and pauses[0] >= 0.15
 
 

@@ -31,6 +31,6 @@ def unsubmitted(record: Record) -> list[list[dict[str, Any]]]:
         if (handed_in & asked).sum() < record.settings.class_share * asked.sum():
             continue
         recent = record.pace.since(record.day(due)) <= record.settings.deadline_days
-        for student in np.flatnonzero(asked & ~handed_in & recent & ~record.finished):
+        for student in np.flatnonzero(asked & ~handed_in & recent & ~record.marked_finished):
             found[student].append({"name": course.items["name"].iat[rows[item]], "due": int(due[student])})
     return found

@@ -20,7 +20,7 @@ LONGEST_COMPARED_DAYS = 365
 FINISHED_BY_MATERIAL, FINISHED_BY_TIME = 0.9, 0.7
 # Material shows progress if its usual days of first opening stretch over this share of a stay.
 ORDERED_SHARE = 0.4
-# Opened by this share of those who have had time for it.
+# Opened by this share of those who have had time for it, or by enough to compare with.
 COMMON_SHARE = 0.25
 
 Numbers = NDArray[np.int64]
@@ -76,7 +76,7 @@ class OwnTime:
         stay = np.where(came, self.last_seen - self.began, 0)
         student = self.openings["student"].to_numpy()
         waits = (self.openings["time"] - self.began[student])[older[student]].groupby(self.openings["item"])
-        usual = waits.median()[waits.size() >= COMMON_SHARE * older.sum()]
+        usual = waits.median()[waits.size() >= min(COMMON_SHARE * older.sum(), FEWEST_COMPARED)]
         reach = (
             self.openings["item"]
             .map(usual)
@@ -86,7 +86,8 @@ class OwnTime:
             .fillna(0)
             .to_numpy()
         )
-        furthest = np.quantile(reach[older], 0.75)
+        # The quartile alone would be set by drop-outs, where most are.
+        furthest = max(np.quantile(reach[older], 0.75), np.sort(reach[older])[-FEWEST_COMPARED:][0])
         if furthest >= ORDERED_SHARE * np.median(stay[older]) > 0:
             return came & (reach >= FINISHED_BY_MATERIAL * furthest)
         return came & (stay >= FINISHED_BY_TIME * np.quantile(stay[older], 0.75))

@@ -16,6 +16,8 @@ from umplugin.days import DAY
 from umplugin.phrases import Phrase, counted, phrase
 
 NEARLY_EVERYONE = 0.75
+# The LMS knows best who has finished, if it marks this share of as many as the log suggests.
+MARKS_ARE_KEPT = 0.8
 
 Signs = Iterator[tuple[np.intp, Phrase]]
 
@@ -46,12 +48,12 @@ class Record:
         began[visits.student[::-1]] = visits.time[::-1]
         began = np.where((self.unlogged | ~self.came) & (self.enrolled > 0), self.enrolled, began)
         self._began = began
-        spread = starts_are_spread(began[self.came])
+        spread = starts_are_spread(np.maximum(began, self.course.start)[self.came])
         self.own_time = OwnTime(began, self.last_seen, self.openings, visits.time.max()) if spread else None
-        self.finished = people["finished"].to_numpy() > 0
-        # Where the LMS marks the course complete, it knows best.
-        if self.own_time and not self.finished.any():
-            self.finished = self.own_time.finished
+        self.finished = self.marked_finished = people["finished"].to_numpy() > 0
+        if self.own_time and self.finished.sum() < MARKS_ARE_KEPT * self.own_time.finished.sum():
+            # The log cannot tell how far they got before it begins.
+            self.finished = self.finished | self.own_time.finished | self.unlogged & ~self.came
 
     def _last_outside_the_log(self, last_access: "pd.Series[int]") -> NDArray[np.int64]:
         """Posts and work outlive the log, as does the LMS's own note of the last visit."""

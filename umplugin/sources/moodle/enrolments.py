@@ -12,6 +12,7 @@ from umplugin.days import DAY
 ABOUT_THEN = 28 * DAY
 # So many enrolled after the end date are a new class, and not a resit.
 NEW_CLASS = 3
+LONG_GONE = 112 * DAY
 
 # Each user's first and last event.
 Seen = Mapping[int, tuple[int, int]]
@@ -42,7 +43,14 @@ def current_enrolments(rows: Sequence[Any], end: int, as_of: int, seen: Seen) ->
         newcomers -= {user for user in last if seen[user][0] <= end}
         at_the_end = sum(seen[user][0] <= end <= time + ABOUT_THEN for user, time in last.items())
         later = sum(time > end + ABOUT_THEN for time in last.values())
-        if len(newcomers) < NEW_CLASS and 2 * later <= at_the_end and (ended := active(end)):
-            return ended
-        return active(as_of) or active(max(last.values(), default=as_of))
+        # A few who come when the old class has long gone are a class too.
+        small_class = (
+            len(newcomers & last.keys()) > 1
+            and min(seen[user][0] for user in newcomers & last.keys()) > end + LONG_GONE
+        )
+        over = len(newcomers) < NEW_CLASS and 2 * later <= at_the_end and not small_class
+        classes = [active(time) for time in [end] * over + [as_of, max(last.values(), default=as_of)]]
+        # An account that nobody uses, with no end to its enrolment, is no class.
+        used = (users for users in classes if users & (last.keys() | newcomers))
+        return next(used, next(filter(None, classes), set()))
     return active(as_of)

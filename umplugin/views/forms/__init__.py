@@ -5,6 +5,7 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from functools import cache
 from importlib import import_module
+from secrets import token_hex
 from typing import Literal
 
 from pydantic import BaseModel, ValidationError
@@ -29,7 +30,8 @@ SEEN = "seen"
 
 
 class Seen(BaseModel):
-    turn: int
+    # New for each showing of a form, which tells a second tab from the Back button.
+    showing: str
     shown: dict[str, str | bool]
     premise: str
 
@@ -53,26 +55,31 @@ class Form:
 
     def seen(self, view: View, fields: Fields) -> str:
         premise = digest(self.premise(view, fields))
-        return Seen(turn=view.turn, shown=dict(self.shown(view)), premise=premise).model_dump_json()
+        return Seen(showing=token_hex(8), shown=dict(self.shown(view)), premise=premise).model_dump_json()
 
     def submit(self, view: View, fields: Fields) -> None:
         """Whole or not at all, and once however often it arrives. A rejection is noted on the view."""
         if view.viewer.role != self.role:
             raise Forbidden(phrase("You may not change this."))
-        receipt = digest(self.name, sorted(fields.items())) if SEEN in fields else ""
-        with view.saving(receipt) as is_new:
+        with view.saving() as receipts:
             try:
-                if receipt and is_new:
-                    seen = _parsed(fields[SEEN])
-                    fields = _merged(self.shown(view), seen.shown, fields)
-                    if (premise := self.premise(view, fields)) is not None and digest(
-                        premise
-                    ) != seen.premise:
+                if SEEN in fields:
+                    seen, recent = _parsed(fields[SEEN]), receipts.recent()
+                    receipt = seen.showing + digest(self.name, sorted(fields.items()))
+                    if recent[-1:] == [receipt]:
+                        return
+                    # Once a page has been sent, nothing tells which of its inputs were touched since.
+                    used = receipt in recent or (
+                        seen.shown and any(each.startswith(seen.showing) for each in recent)
+                    )
+                    fields = fields if used else _merged(self.shown(view), seen.shown, fields)
+                    premise = self.premise(view, fields)
+                    if used or (premise is not None and digest(premise) != seen.premise):
                         raise Outdated(
                             phrase("This has changed since you opened the page. Please look again.")
                         )
-                if is_new:
-                    self.save(view, fields)
+                    receipts.add(receipt)
+                self.save(view, fields)
             except Rejected as rejected:
                 view.rejection = Rejection(self.name, fields, rejected.reason)
                 raise
