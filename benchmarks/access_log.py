@@ -8,7 +8,7 @@ from pathlib import Path
 import numpy as np
 
 from benchmarks.harness import best_seconds, race
-from umplugin.analyses.visits import visits_of
+from umplugin.analysis.events import student_events_of
 from umplugin.settings import Settings
 from umplugin.sources.files import read_courses
 
@@ -58,7 +58,7 @@ def with_goaccess(path: Path, lines: int) -> None:
 
 def with_umplugin(path: Path) -> int:
     settings = Settings()
-    return len(visits_of(read_courses([path], settings)[0], settings.sessions.gap_minutes).session)
+    return len(student_events_of(read_courses([path], settings)[0], settings.sessions.gap_minutes).session)
 
 
 def measure(folder: Path, lines: int) -> tuple[float, float]:

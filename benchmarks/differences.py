@@ -11,16 +11,17 @@ from prefixspan import PrefixSpan
 from scipy import stats
 
 from benchmarks.harness import SHARED, best_seconds, print_table
-from umplugin.analyses import analyse_course, differences, profiles
-from umplugin.analyses.coding import coded_traces
-from umplugin.analyses.differences.comparisons import by_grade
-from umplugin.analyses.study import Study
+from umplugin.analysis.inputs import Inputs
+from umplugin.analysis.running import analyse_course
 from umplugin.demo.courses import simulated_course
+from umplugin.features.differences import DIFFERENCES, profiles
+from umplugin.features.differences import patterns as differences
+from umplugin.features.differences.coding import coded_traces
+from umplugin.features.differences.comparisons import by_grade
 from umplugin.mining.differential import compare, mine_group
 from umplugin.mining.traces import Traces
 from umplugin.settings import Settings
 from umplugin.sources.files import read_courses
-from umplugin.tables.differences import DIFFERENCES
 
 DEFAULTS = Settings().differences
 END = -1
@@ -79,15 +80,15 @@ def _stretches(student: list[int]) -> Counter:
     return counts
 
 
-def timings(name: str, study: Study) -> list[object]:
-    analyse_course(study, ["profiles", "differences"])
-    traces, _ = coded_traces(study)
-    [thirds] = by_grade(study)
+def timings(name: str, inputs: Inputs) -> list[object]:
+    analyse_course(inputs, ["profiles", "differences"])
+    traces, _ = coded_traces(inputs)
+    [thirds] = by_grade(inputs)
     sides = [traces.of(side.members) for side in (thirds.left, thirds.right)]
     lists = [as_lists(side) for side in sides]
     mine, theirs = ours(sides), peer(lists)
     assert mine.keys() == theirs.keys() and np.allclose([*mine.values()], [theirs[p] for p in mine])
-    jobs = [partial(profiles.analyse, study), partial(differences.analyse, study)]
+    jobs = [partial(profiles.analyse, inputs), partial(differences.analyse, inputs)]
     seconds = [
         *map(best_seconds, jobs),
         best_seconds(partial(ours, sides), 20),
@@ -95,27 +96,27 @@ def timings(name: str, study: Study) -> list[object]:
     ]
     return [
         name,
-        f"{len(study.visits.time):,}",
+        f"{len(inputs.events.time):,}",
         *(1000 * s for s in seconds),
         f"{seconds[3] / seconds[2]:.0f}",
     ]
 
 
-def shuffles_with_a_finding(study: Study, shuffles: int = 100) -> int:
+def shuffles_with_a_finding(inputs: Inputs, shuffles: int = 100) -> int:
     """Profiles are found afresh each time, and every comparison on the page counts."""
-    course, random = study.course, np.random.default_rng(2)
+    course, random = inputs.course, np.random.default_rng(2)
     found = 0
     for _ in range(shuffles):
         grades = course.grades.assign(grade=random.permutation(course.grades["grade"].to_numpy()))
-        results = analyse_course(Study(replace(course, grades=grades)), ["profiles", "differences"])
+        results = analyse_course(Inputs(replace(course, grades=grades)), ["profiles", "differences"])
         found += results[DIFFERENCES]["shown"].any()
     return int(found)
 
 
 def main() -> None:
-    studies = {f"{size:,} students": Study(simulated_course(size, seed=1)) for size in (60, 500, 5000)}
+    studies = {f"{size:,} students": Inputs(simulated_course(size, seed=1)) for size in (60, 500, 5000)}
     if SHARED.is_dir():
-        studies |= {name: Study(read_courses([SHARED / name], Settings())[0]) for name in ("uef", "epm")}
+        studies |= {name: Inputs(read_courses([SHARED / name], Settings())[0]) for name in ("uef", "epm")}
     print_table(
         [
             "course",
@@ -126,7 +127,7 @@ def main() -> None:
             "peer, ms",
             "times as fast",
         ],
-        (timings(name, study) for name, study in studies.items()),
+        (timings(name, inputs) for name, inputs in studies.items()),
     )
     if "uef" in studies:
         pages = shuffles_with_a_finding(studies["uef"])

@@ -8,16 +8,16 @@ from sklearn.cluster import KMeans
 
 from benchmarks.harness import best_seconds, print_table
 from umplugin import GeneticKMeans
-from umplugin.analyses import run_analysis
-from umplugin.analyses.attention_evaluation import attention_of
-from umplugin.analyses.behaviours.evaluation import evaluate_study
-from umplugin.analyses.behaviours.inputs import action_log
-from umplugin.analyses.study import Study
+from umplugin.analysis.inputs import Inputs
+from umplugin.analysis.running import run_analysis
 from umplugin.demo.courses import simulated_course
+from umplugin.features.attention.evaluation import attention_of
+from umplugin.features.habits import HABIT_MODEL
+from umplugin.features.habits.evaluation import evaluate_course
+from umplugin.features.habits.inputs import action_log
 from umplugin.mining.habits.model import HabitModel
 from umplugin.mining.habits.placement import classify
 from umplugin.mining.habits.tracker import Tracker
-from umplugin.tables.habits import HABIT_MODEL
 
 SEEDS = 30
 LIVE_ACTIONS = 10_000
@@ -43,9 +43,9 @@ def searches() -> Iterator[tuple[object, ...]]:
 
 
 def steps(students: int) -> tuple[object, ...]:
-    study = Study(simulated_course(students))
-    log = action_log(study)
-    model = HabitModel.from_data(run_analysis("behaviours", study)[HABIT_MODEL].to_dict("records")[0])
+    inputs = Inputs(simulated_course(students))
+    log = action_log(inputs)
+    model = HabitModel.from_data(run_analysis("behaviours", inputs)[HABIT_MODEL].to_dict("records")[0])
     first = np.argsort(log.time, kind="stable")[:LIVE_ACTIONS]
 
     def follow() -> None:
@@ -57,11 +57,11 @@ def steps(students: int) -> tuple[object, ...]:
     return (
         f"{students:,}",
         f"{len(log.time):,}",
-        best_seconds(lambda: run_analysis("behaviours", study)),
-        best_seconds(lambda: evaluate_study(study), repeats=1),
+        best_seconds(lambda: run_analysis("behaviours", inputs)),
+        best_seconds(lambda: evaluate_course(inputs), repeats=1),
         best_seconds(lambda: classify(model, log, 1)),
         f"{1e6 * best_seconds(follow) / len(first):.0f}",
-        best_seconds(lambda: attention_of(study)),
+        best_seconds(lambda: attention_of(inputs)),
     )
 
 

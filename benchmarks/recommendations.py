@@ -13,11 +13,11 @@ import numpy as np
 import pandas as pd
 
 from benchmarks.harness import best_seconds, print_table
-from umplugin.analyses import analyse_course
-from umplugin.analyses.study import Study
-from umplugin.course import Course, build_course
-from umplugin.days import DAY
-from umplugin.tables.recommendations import PREFERENCES, RECOMMENDATIONS
+from umplugin.analysis.inputs import Inputs
+from umplugin.analysis.running import analyse_course
+from umplugin.core.course import Course, build_course
+from umplugin.core.days import DAY
+from umplugin.features.reading import PREFERENCES, RECOMMENDATIONS
 
 WEEKS = 14
 SESSION_LENGTH = 5
@@ -40,20 +40,20 @@ def invented_course(students: int, items: int, events_each: int = 200) -> Course
     return build_course(events=pd.DataFrame(events))
 
 
-def ours(course: Course) -> Study:
-    study = Study(course)
-    analyse_course(study, only=["preferences", "recommendations"])
-    return study
+def ours(course: Course) -> Inputs:
+    inputs = Inputs(course)
+    analyse_course(inputs, only=["preferences", "recommendations"])
+    return inputs
 
 
-def surprise_seconds(study: Study, sample: int) -> tuple[float, float]:
+def surprise_seconds(inputs: Inputs, sample: int) -> tuple[float, float]:
     """To fit, and to find the top 3 for `sample` students."""
     from surprise import Dataset, KNNWithMeans, Reader
 
-    known = study.table(PREFERENCES)[["user", "item", "preference"]]
+    known = inputs.table(PREFERENCES)[["user", "item", "preference"]]
     ratings = Dataset.load_from_df(known, Reader(rating_scale=(0, 1))).build_full_trainset()
     options = {"name": "pearson", "user_based": True}
-    peer = KNNWithMeans(k=study.settings.recommendations.neighbours, sim_options=options, verbose=False)
+    peer = KNNWithMeans(k=inputs.settings.recommendations.neighbours, sim_options=options, verbose=False)
     started = time.perf_counter()
     peer.fit(ratings)
     fitted = time.perf_counter()
@@ -72,12 +72,12 @@ def main() -> None:
     given = parser.parse_args()
     sample = min(given.sample, given.students)
     course = invented_course(given.students, given.items)
-    study = ours(course)
-    assert study.table(RECOMMENDATIONS)["user"].nunique() == given.students
+    inputs = ours(course)
+    assert inputs.table(RECOMMENDATIONS)["user"].nunique() == given.students
     seconds = best_seconds(lambda: ours(course))
     # Read before the peer is loaded. Linux gives kilobytes.
     megabytes = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1024
-    fit, scoring = surprise_seconds(study, sample)
+    fit, scoring = surprise_seconds(inputs, sample)
     rows = [
         (f"umplugin, all {given.students} students", seconds, 1.0),
         (f"Surprise, fit and {sample} students", fit + scoring, (fit + scoring) / seconds),

@@ -8,15 +8,15 @@ import tempfile
 from pathlib import Path
 
 from benchmarks.harness import best_seconds, print_table
-from umplugin.analyses import analyse_course, run_analysis
-from umplugin.analyses.study import Study
+from umplugin.analysis.inputs import Inputs
+from umplugin.analysis.running import analyse_course, run_analysis
 from umplugin.demo.courses import simulated_course
+from umplugin.pipeline.static_pages import FileLinks
 from umplugin.settings import Settings
 from umplugin.store import CourseInfo, Store
 from umplugin.store.encoding import encode
 from umplugin.views.pages import find_page
 from umplugin.views.render import render_page
-from umplugin.views.static import FileLinks
 from umplugin.views.view import View
 from umplugin.views.viewer import owner
 
@@ -27,16 +27,16 @@ WIDEST_PATH = "(" + " || ".join("*" * 10) + ") ; nowhere"
 
 def analysis_seconds(course, name, earlier=(), settings=None, runs=RUNS):
     """Each run has a study of its own, since a study remembers what it has mined."""
-    studies = [Study(course, settings or Settings()) for _ in range(runs)]
-    for study in studies:
-        assert len(study.visits.time)
-        analyse_course(study, earlier)
+    studies = [Inputs(course, settings or Settings()) for _ in range(runs)]
+    for inputs in studies:
+        assert len(inputs.events.time)
+        analyse_course(inputs, earlier)
     return best_seconds(lambda: run_analysis(name, studies.pop()), runs)
 
 
 def page_seconds(course):
     """The first view after a run, which totals the students' rows."""
-    results = encode(analyse_course(Study(course), ["roster", "patterns", "paths"]))
+    results = encode(analyse_course(Inputs(course), ["roster", "patterns", "paths"]))
     with tempfile.TemporaryDirectory() as folder:
         store = Store(Path(folder), create=True)
 

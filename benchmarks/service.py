@@ -24,7 +24,7 @@ from urllib.parse import urlencode, urlsplit
 import jwt
 
 from benchmarks.harness import print_table
-from umplugin.days import DAY
+from umplugin.core.days import DAY
 from umplugin.demo import Site, simulate, write_sqlite
 from umplugin.store import Store
 from umplugin.store.encoding import Encoded

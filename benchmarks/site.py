@@ -18,7 +18,7 @@ import sqlalchemy as sa
 from benchmarks.harness import print_table
 from benchmarks.site_runs import log_scans, measured_run
 from tests.servers import MariaDB, PostgreSQL
-from umplugin.days import DAY
+from umplugin.core.days import DAY
 from umplugin.demo import load, simulate
 from umplugin.demo.campus import SITE_IDENTIFIER
 from umplugin.demo.syllabus import END

@@ -7,7 +7,7 @@ from benchmarks.harness import print_table
 from benchmarks.site_runs import measured_run
 from tests.servers import MariaDB
 from umplugin.demo import load, simulate
-from umplugin.pipeline.stored import stored_study
+from umplugin.pipeline.stored import stored_inputs
 from umplugin.settings import Settings
 
 
@@ -17,7 +17,7 @@ def main():
         url = server.create_database()
         load(site, url)
         measured = measured_run(url, folder, site.as_of)
-        course = stored_study(Settings(store=Path(folder))).course
+        course = stored_inputs(Settings(store=Path(folder))).course
     row = len(course.students), len(course.events), *measured
     print_table(["Students", "Events", "Seconds", "Peak MB"], [row])
 

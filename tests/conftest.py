@@ -4,6 +4,7 @@ from pathlib import Path
 import pytest
 from hypothesis import HealthCheck, settings
 
+from tests.served import analysed_site
 from tests.support import missing
 
 pytest_plugins = ["tests.databases", "tests.sites"]
@@ -26,3 +27,8 @@ def shared():
     if not folder.is_dir():
         missing("the reference data in ../shared/data is absent")
     return folder
+
+
+@pytest.fixture
+def served(tmp_path_factory, tmp_path):
+    return analysed_site(tmp_path_factory.getbasetemp()).copy(tmp_path / "served")

@@ -3,7 +3,7 @@
 import numpy as np
 import pandas as pd
 
-from umplugin.course import build_course
+from umplugin.core.course import build_course
 
 DAY = 86_400
 # A Monday, at midnight UTC.

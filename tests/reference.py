@@ -9,8 +9,8 @@ import click
 from pydantic_core import to_jsonable_python
 
 from umplugin.cli import cli
+from umplugin.core.catalogue import catalogue
 from umplugin.settings.load import setting_fields
-from umplugin.tables import catalogue
 
 PAGE = Path(__file__).parents[1] / "docs" / "settings.md"
 INTRODUCTION = """# Settings, commands and tables
@@ -30,8 +30,61 @@ gap_minutes = 20
 "Read, then test" = '"Notes*"+ ; "Quiz*"'
 ```
 
-`make reference` writes this page from the code.
+The methods' parameters are in [an appendix](parameters.md). `make reference` writes this page from the code.
 """
+
+
+APPENDIX = PAGE.with_name("parameters.md")
+APPENDIX_INTRODUCTION = """# Appendix: parameters
+
+The methods' parameters and the readers' limits. A site has no need to change them. They are set as any other
+[setting](settings.md) is, and `make reference` writes this page from the code.
+"""
+# What an administrator might change. Any other setting goes into the appendix.
+ADMINISTRATORS = [
+    "source",
+    "secret",
+    "store",
+    "timezone",
+    "paths",
+    "moodle.prefix",
+    "moodle.user",
+    "moodle.password",
+    "moodle.log_url",
+    "moodle.url",
+    "moodle.categories",
+    "moodle.only_with_block",
+    "moodle.queries",
+    "moodle.query_seconds",
+    "moodle.connections",
+    "moodle.rest",
+    "files.date_order",
+    "files.year",
+    "files.timezone",
+    "files.encoding",
+    "files.staff",
+    "files.students",
+    "files.max_megabytes",
+    "run.analyses",
+    "run.workers",
+    "run.scheduler",
+    "run.minutes",
+    "run.purge_share",
+    "run.keep_days",
+    "run.keep_unchosen_days",
+    "run.keep_missing_days",
+    "serve.host",
+    "serve.port",
+    "serve.threads",
+    "pages.language",
+    "pages.min_class",
+    "pages.stale_hours",
+    "sessions.gap_minutes",
+    "outcome.item",
+    "attention.quiet_days",
+    "behaviours.model",
+    "preferences.relational_index",
+]
 
 
 def commands(group: click.Group = cli, prefix: str = "") -> Iterator[tuple[str, click.Command]]:
@@ -66,11 +119,26 @@ def default(field):
     return {"null": "", '""': "", "[]": "", "{}": ""}.get(text, f"`{text}`")
 
 
+def settings_table(fields):
+    return table(
+        ["Setting", "Default", "Meaning"],
+        [(f"`{key}`", default(field), field.description) for key, field in fields],
+    )
+
+
+def appendix():
+    parts, others = (
+        [APPENDIX_INTRODUCTION],
+        [field for field in setting_fields() if field[0] not in ADMINISTRATORS],
+    )
+    for section, fields in groupby(others, lambda field: field[0].rpartition(".")[0]):
+        parts += [f"## {section or 'General'}\n", settings_table(fields)]
+    return "\n".join(parts)
+
+
 def reference():
-    parts = [INTRODUCTION]
-    for section, fields in groupby(setting_fields(), lambda field: field[0].rpartition(".")[0]):
-        rows = [(f"`{key}`", default(field), field.description) for key, field in fields]
-        parts += [f"## {section or 'General'}\n", table(["Setting", "Default", "Meaning"], rows)]
+    fields = dict(setting_fields())
+    parts = [INTRODUCTION, "## Settings\n", settings_table((key, fields[key]) for key in ADMINISTRATORS)]
     rows = [(usage(name, command), command.get_short_help_str(200)) for name, command in commands()]
     parts += [
         "## Commands\n",
@@ -93,3 +161,4 @@ def reference():
 
 if __name__ == "__main__":
     PAGE.write_text(reference(), encoding="utf-8")
+    APPENDIX.write_text(appendix(), encoding="utf-8")

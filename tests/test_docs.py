@@ -1,5 +1,7 @@
 """The manual's examples run, its links lead somewhere, and its reference is current."""
 
+import doctest
+import inspect
 import os
 import re
 import shutil
@@ -8,12 +10,13 @@ import sys
 import tomllib
 from pathlib import Path
 
+import pandas as pd
 import pytest
 from distributed import LocalCluster
 from sqlalchemy import make_url
 
 import umplugin
-from tests.reference import PAGE, reference
+from tests.reference import APPENDIX, PAGE, appendix, reference
 from tests.served import SECRET
 from umplugin.demo import load, simulate
 from umplugin.settings import Settings
@@ -37,12 +40,27 @@ def pages_with(find):
 
 
 def test_the_reference_is_current():
-    assert PAGE.read_text() == reference(), "run `make reference`"
+    assert (PAGE.read_text(), APPENDIX.read_text()) == (reference(), appendix()), "run `make reference`"
 
 
 def test_every_public_name_is_in_the_manual():
     text = (ROOT / "docs" / "python.md").read_text()
     assert [name for name in umplugin.__all__ if name not in text] == []
+
+
+@pytest.mark.parametrize("name", sorted(set(umplugin.__all__) - {"InputError", "Unavailable", "Settings"}))
+def test_a_docstring_names_the_parameters_and_its_example_runs(name, sample):
+    public = getattr(umplugin, name)
+    if inspect.isfunction(public):
+        assert all(word in public.__doc__ for word in [*inspect.signature(public).parameters, "Returns:"])
+    names = {each: getattr(umplugin, each) for each in umplugin.__all__} | sample
+    test = doctest.DocTestParser().get_doctest(public.__doc__, names, name, None, 0)
+    assert test.examples and not doctest.DocTestRunner().run(test).failed
+
+
+@pytest.fixture(scope="module")
+def sample():
+    return dict(zip(("events", "posts", "people", "grades"), umplugin.sample_tables(30), strict=True), pd=pd)
 
 
 @pages_with(bool)

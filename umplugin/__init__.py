@@ -1,34 +1,40 @@
-"""Learning analytics for Moodle. The names below load on first use, so that commands start quickly."""
+"""Learning analytics for Moodle.
+
+The analyses share their parameters. `events` has the columns user, time, action and item; `posts` has post,
+parent, thread, user and time; `grades` has user and grade; and `people` has user, role and group (without it,
+everyone is a student). `settings` holds those to change, as in {"sessions.gap_minutes": 20}. Bad input raises
+InputError, and too little data Unavailable. Examples take `events, posts, people, grades = sample_tables()`.
+"""
 
 from importlib import import_module
 from typing import Any
 
-_EXPORTS = {
-    "api.collaboration": ("collaboration_model", "network_measures", "student_totals"),
-    "api.sample": ("sample_tables",),
-    "api.routes": ("find_patterns", "match_paths", "mine_sequences"),
-    "api.differences": ("cluster_students", "code_actions", "find_differences", "find_profiles"),
-    "api.habits": (
-        *("HabitClassifier", "attention_list", "behaviour_features", "evaluate_behaviours", "find_rules"),
-    ),
-    "api.recommendations": (
-        *("evaluate_recommendations", "fuse_indicators", "infer_preferences"),
-        *("predict_preferences", "recommend"),
-    ),
-    "mining.habits.estimators": ("GeneticKMeans", "RuleClassifier"),
-    "errors": ("InputError",),
-    "phrases": ("Unavailable",),
-    "settings": ("Settings",),
-}
-_MODULES = {name: module for module, names in _EXPORTS.items() for name in names}
-__all__ = sorted(_MODULES)
+
+def _modules() -> dict[str, str]:
+    from umplugin.core.catalogue import features
+
+    shared = (
+        "core.errors.InputError",
+        "core.phrases.Unavailable",
+        "settings.Settings",
+        "demo.sample.sample_tables",
+    )
+    dotted = [f"{__name__}.{name}" for name in shared]
+    for feature in features():
+        dotted += [
+            name if "." in name else f"{feature.__name__}.functions.{name}"
+            for name in getattr(feature, "FUNCTIONS", ())
+        ]
+    return {name: module for module, _, name in (each.rpartition(".") for each in dotted)}
 
 
 def __getattr__(name: str) -> Any:
-    if name not in _MODULES:
+    if name == "__all__":
+        return __dir__()
+    if name not in _modules():
         raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
-    return getattr(import_module(f"{__name__}.{_MODULES[name]}"), name)
+    return getattr(import_module(_modules()[name]), name)
 
 
 def __dir__() -> list[str]:
-    return __all__
+    return sorted(_modules())

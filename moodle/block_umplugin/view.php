@@ -28,8 +28,8 @@ if (!preg_match('~^(\w[\w.-]*(/\w[\w.-]*)*)?$~D', $path) || basename($path) === 
 
 // The query and the form go on as they came: PHP's own parsing would rename fields and drop repeated ones.
 $target = "/courses/$course->id/$path?" . ($_SERVER['QUERY_STRING'] ?? '');
-if (strpos($path, 'export/') === 0) {
-    // The user's other pages would otherwise wait for the session's lock until a large download is done.
+if (strpos($path, 'export/') === 0 || $_SERVER['REQUEST_METHOD'] === 'POST') {
+    // The user's other pages would otherwise wait for the session's lock until a download or an analysis is done.
     \core\session\manager::write_close();
 }
 if ($_SERVER['REQUEST_METHOD'] === 'POST') {

@@ -9,7 +9,7 @@ import pytest
 from click.testing import CliRunner
 
 from umplugin.cli import cli
-from umplugin.errors import InputError
+from umplugin.core.errors import InputError
 
 PROMISED = {
     "students": "user name events sessions active_days minutes last_seen",

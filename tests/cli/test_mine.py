@@ -5,7 +5,7 @@ from hypothesis import strategies as st
 
 from tests.support import umplugin
 from umplugin.cli import cli
-from umplugin.errors import InputError
+from umplugin.core.errors import InputError
 from umplugin.mining.sequences.spmf import read_sequences
 
 SEQUENCES = "1 -1 20 -1 3 -1 -2\n1 -1 3 -1 -2\n20 -1 1 -1 3 -1 -2\n"

@@ -4,12 +4,12 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from umplugin.mining.path_language.automaton import build
+from umplugin.mining.path_language.names import Names
+from umplugin.mining.path_language.parser import parse
+from umplugin.mining.path_language.tree import atoms
 from umplugin.mining.path_matcher import NOWHERE, Matcher
 from umplugin.mining.sequences import Sequences
-from umplugin.path_language.automaton import build
-from umplugin.path_language.names import Names
-from umplugin.path_language.parser import parse
-from umplugin.path_language.tree import atoms
 
 ITEMS = ["a", "ab", "b", "c"]
 MEANINGS = {"a": {0}, "b": {2}, "c": {3}, "a*": {0, 1}, "*b": {1, 2}, "*": {0, 1, 2, 3}}

@@ -8,7 +8,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from umplugin.errors import InputError
+from umplugin.core.errors import InputError
 from umplugin.mining.sequences import Sequences, TooManyPatterns, mine, miner
 from umplugin.mining.sequences.spmf import read_sequences
 

@@ -6,13 +6,13 @@ from functools import cache
 
 import sqlalchemy as sa
 
+from umplugin.core.catalogue import catalogue
+from umplugin.core.entries import Entry
 from umplugin.demo import simulate, write_sqlite
-from umplugin.entries import Entry
 from umplugin.pipeline.request import Request
 from umplugin.pipeline.run import run
 from umplugin.settings.load import settings_from
 from umplugin.store import Store
-from umplugin.tables import catalogue
 
 LOG = "mdl_logstore_standard_log"
 COURSES = ["2", "3", "4"]

@@ -9,7 +9,7 @@ import sqlalchemy as sa
 
 from tests.pipeline.support import NOW, QUICK, small_site
 from umplugin.demo import load
-from umplugin.privacy.erase import erase
+from umplugin.pipeline.privacy.erase import erase
 from umplugin.store import Store
 
 FAST = ("--only", QUICK, "--workers", 1)

@@ -11,8 +11,8 @@ import pytest
 
 from tests.pipeline.support import COURSES, Campus, small_site
 from tests.servers import MariaDB
+from umplugin.core.errors import InputError, Stopped
 from umplugin.demo import load
-from umplugin.errors import InputError, Stopped
 from umplugin.sources.database.connection import Database
 
 KILLS = int(os.environ.get("KILLS", 10))

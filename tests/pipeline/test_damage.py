@@ -98,7 +98,7 @@ def test_without_a_backup_the_erasures_still_hold(damaged, command):
 
 @pytest.mark.parametrize("kind", list(DAMAGE)[2:])
 def test_damaged_results_stop_no_backup_restore_or_erasure(damaged, command, kind):
-    campus, client = damaged("results.sqlite", kind, ("pieces", "rows"))
+    campus, client = damaged("results.sqlite", kind, ("result_rows", "rows"))
     assert client.get("/health").status_code == 503
     for code, _, errors in (command("status"), command("export", "students", "--course", 2)):
         assert code == 1 and "results.sqlite is damaged" in errors and "Traceback" not in errors

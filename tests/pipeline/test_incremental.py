@@ -3,11 +3,11 @@ from hypothesis import Phase, given, settings
 from hypothesis import strategies as st
 
 from tests.pipeline.support import COURSES, LOG, NOW, Campus
-from umplugin.days import DAY
-from umplugin.entries import Entry
-from umplugin.erasures import Erasure
-from umplugin.pipeline.stored import stored_study
-from umplugin.privacy.erase import erase
+from umplugin.core.days import DAY
+from umplugin.core.entries import Entry
+from umplugin.core.erasures import Erasure
+from umplugin.pipeline.privacy.erase import erase
+from umplugin.pipeline.stored import stored_inputs
 from umplugin.settings import Settings
 from umplugin.sources.sites import open_site
 from umplugin.store.records import record_erasures
@@ -80,7 +80,7 @@ def test_an_erasure_redoes_only_the_courses_of_that_person(campus):
     assert campus.store.results.input("2") is None
     assert list(campus.run().analysed) == ["2"]
     assert "5" not in people(campus, "2")
-    assert "5" not in set(stored_study(Settings(store=campus.folder), "2").course.events["user"])
+    assert "5" not in set(stored_inputs(Settings(store=campus.folder), "2").course.events["user"])
 
 
 def test_an_erasure_that_was_cut_short_is_finished(campus):
@@ -109,7 +109,7 @@ def test_someone_erased_during_a_run_is_not_written_back(campus, monkeypatch, ea
 def test_the_stored_course_is_the_one_that_was_read(campus):
     campus.run()
     settings = Settings(store=campus.folder)
-    stored, read = stored_study(settings, "3").course, open_site(campus.url, settings).load("3", NOW)
+    stored, read = stored_inputs(settings, "3").course, open_site(campus.url, settings).load("3", NOW)
     for name in ("events", "people", "posts", "grades", "items", "mentions"):
         assert getattr(stored, name).equals(getattr(read, name)), name
     assert (stored.name, stored.timezone, stored.as_of) == (read.name, "Europe/Madrid", NOW)

@@ -1,9 +1,9 @@
 import pytest
 
 from tests.pipeline.support import COURSES, NOW
-from umplugin.days import DAY
-from umplugin.errors import InputError
-from umplugin.pipeline.ledger import Ledger
+from umplugin.core.days import DAY
+from umplugin.core.errors import InputError
+from umplugin.pipeline.recorder import RunRecorder
 
 
 def stored_bytes(campus):
@@ -68,7 +68,7 @@ def test_the_log_of_a_deleted_course_goes_though_no_run_reached_it(campus, monke
         raise KeyboardInterrupt
 
     with monkeypatch.context() as patch, pytest.raises(KeyboardInterrupt):
-        patch.setattr(Ledger, "begin", interrupt)
+        patch.setattr(RunRecorder, "begin", interrupt)
         campus.run()
     copy = campus.folder / "events" / "3.parquet"
     assert copy.exists()

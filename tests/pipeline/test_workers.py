@@ -11,8 +11,8 @@ import pytest
 from filelock import FileLock
 
 from tests.pipeline.support import COURSES, QUICK
-from umplugin.entries import Entry
-from umplugin.errors import Stopped
+from umplugin.core.entries import Entry
+from umplugin.core.errors import Stopped
 from umplugin.pipeline.course import Done, Job, attempt
 from umplugin.pipeline.workers import Workers
 from umplugin.settings.load import settings_from
@@ -143,11 +143,11 @@ def test_the_record_of_erasures_is_not_read_again_for_each_course(campus, monkey
 
 
 def test_a_fault_is_logged_with_its_traceback_and_without_its_data(campus, monkeypatch, caplog):
-    def faulty(study):
-        raise KeyError(study.course.people["name"].iloc[0])
+    def faulty(inputs):
+        raise KeyError(inputs.course.people["name"].iloc[0])
 
     campus.execute("UPDATE mdl_user SET lastname = 'Nameless'")
-    monkeypatch.setattr("umplugin.analyses.sessions.analyse", faulty)
+    monkeypatch.setattr("umplugin.features.activity.sessions.analyse", faulty)
     said = "".join(campus.run().problems())
     assert "in faulty" in caplog.text and "KeyError" in said
     assert "Nameless" not in caplog.text + said

@@ -12,11 +12,11 @@ from click.testing import CliRunner
 
 from tests.served import COURSE, OTHER_COURSE
 from umplugin.cli import cli
-from umplugin.entries import Entry
-from umplugin.errors import InputError
-from umplugin.privacy.erase import erase
+from umplugin.core.catalogue import catalogue
+from umplugin.core.entries import Entry
+from umplugin.core.errors import InputError
+from umplugin.pipeline.privacy.erase import erase
 from umplugin.store import Store
-from umplugin.tables import catalogue
 
 ANSWER = "an answer that occurs nowhere else"
 
@@ -50,7 +50,7 @@ def test_the_export_has_everything_about_one_person_and_no_other_name(served):
     assert len(courses[COURSE]["log"]) == len(own)
     assert courses[COURSE]["results"]["students"][0]["name"] == served.names[user]
     assert courses[COURSE]["imported"]["grades"]
-    assert [entry["value"] for entry in courses[COURSE]["typed"]] == [ANSWER]
+    assert [entry["value"] for entry in courses[COURSE]["typed"] if entry["kind"] != "prompt"] == [ANSWER]
     replies = courses[COURSE]["results"]["replies"]
     assert {(row["sender"], row["receiver"]) for row in replies} == {
         (user, "someone else"),
@@ -101,15 +101,15 @@ def test_what_an_erased_teacher_set_up_stays_without_its_author(served):
 
 
 def test_an_erasure_during_a_run_holds(served, monkeypatch):
-    from umplugin.pipeline.ledger import Ledger
+    from umplugin.pipeline.recorder import RunRecorder
 
-    record = Ledger.record
+    record = RunRecorder.record
 
-    def erase_first(ledger, *arguments):
+    def erase_first(recorder, *arguments):
         served.command("person", "erase", served.student)
-        record(ledger, *arguments)
+        record(recorder, *arguments)
 
-    monkeypatch.setattr(Ledger, "record", erase_first)
+    monkeypatch.setattr(RunRecorder, "record", erase_first)
     served.run("--course", COURSE, "--set", "sessions.gap_minutes=20")
     assert held(served, served.student) == {}
     assert not holds(served.store, f"-x{served.student}x")

@@ -2,10 +2,10 @@ import pandas as pd
 from hypothesis import given
 from hypothesis import strategies as st
 
-from umplugin.course import build_course
-from umplugin.erasures import Erasures, pseudonym
-from umplugin.phrases import phrase
-from umplugin.privacy.redact import redact
+from umplugin.core.course import build_course
+from umplugin.core.erasures import Erasures, pseudonym
+from umplugin.core.phrases import phrase
+from umplugin.pipeline.privacy.redact import redact
 
 USERS = ["7", "8", "Ada Alder"]
 times = st.integers(1, 9)

@@ -66,7 +66,7 @@ def test_an_erasure_that_a_reader_holds_up_is_no_success(served, monkeypatch):
     erase = ["person", "erase", served.student, "--store", str(served.store)]
     run = ["run", f"sqlite:///{served.database}", "--course", COURSE, "--only", "sessions", *erase[-2:]]
     with closing(sqlite3.connect(served.store / "results.sqlite")) as reader:
-        reader.execute("BEGIN").execute("SELECT count(*) FROM pieces").fetchone()
+        reader.execute("BEGIN").execute("SELECT count(*) FROM result_rows").fetchone()
         for command in (erase, run):
             result = CliRunner().invoke(cli, command)
             assert (result.exit_code, "another program is reading" in result.output) == (1, True)

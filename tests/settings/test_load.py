@@ -1,6 +1,6 @@
 import pytest
 
-from umplugin.errors import InputError
+from umplugin.core.errors import InputError
 from umplugin.settings.load import load_settings
 
 

@@ -1,12 +1,14 @@
 import pandas as pd
 import pytest
 
-from umplugin.settings.preferences import PreferenceSettings
+from umplugin.features.reading.settings import PreferenceSettings
 from umplugin.sources.mentions import count_mentions
 
 
 def counted(messages, *tags):
-    frame = count_mentions(messages, pd.DataFrame(tags, columns=["item", "tag"]), PreferenceSettings())
+    frame = count_mentions(
+        messages, pd.DataFrame(tags, columns=["item", "tag"]), PreferenceSettings().level_of
+    )
     return {(user, item): count for user, item, count in frame.itertuples(index=False)}
 
 

@@ -3,7 +3,7 @@
 import pytest
 
 from tests.sources.moodle.helpers import execute
-from umplugin.errors import InputError
+from umplugin.core.errors import InputError
 from umplugin.settings import Settings
 from umplugin.sources.sites import open_site
 

@@ -4,8 +4,8 @@ import pandas as pd
 from hypothesis import given
 from hypothesis import strategies as st
 
+from umplugin.core.table import Table
 from umplugin.store import encoding
-from umplugin.tables import Table
 
 TABLE = Table("scores", "test", ("user", "score"), "", people=("user",))
 
@@ -15,10 +15,10 @@ TABLE = Table("scores", "test", ("user", "score"), "", people=("user",))
 )
 def test_each_person_gets_one_piece_with_their_rows_in_order(rows, slice_size):
     frame = pd.DataFrame(rows, columns=TABLE.columns).astype({"score": "Int64"})
-    with patch.object(encoding, "_ROWS_AT_A_TIME", slice_size):
+    with patch.object(encoding, "ROWS_AT_A_TIME", slice_size):
         encoded = encoding.encode({TABLE: frame})
     users = list(dict.fromkeys(user for user, _ in rows))
-    assert [user for _, user, _ in encoded.pieces] == users
+    assert [user for _, user, _ in encoded.by_person] == users
     assert [tuple(row.values()) for row in encoded.rows(TABLE)] == sorted(
         rows, key=lambda row: users.index(row[0])
     )

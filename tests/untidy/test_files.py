@@ -4,10 +4,10 @@ import pandas as pd
 from click.testing import CliRunner
 
 from tests.sources.files.made import download, logged, notes, read, roles, write
-from umplugin.analyses.attention_evaluation import attention_of
-from umplugin.analyses.study import Study
+from umplugin.analysis.inputs import Inputs
 from umplugin.cli import cli
-from umplugin.days import DAY
+from umplugin.core.days import DAY
+from umplugin.features.attention.evaluation import attention_of
 from umplugin.store import Store
 
 MONDAY = 1_709_542_800
@@ -35,7 +35,7 @@ def test_a_graded_student_who_has_not_come_is_in_the_class_and_a_misspelt_one_is
     graded = [*NAMES[1:], "Adda Example", "Zacharias Quill"]
     course = read(log, write(tmp_path / "grades.csv", [("user", "grade"), *((name, 5) for name in graded)]))
     assert set(roles(course)) == {*NAMES, "Zacharias Quill"}
-    assert attention_of(Study(course)).query("flagged")["user"].tolist() == ["Zacharias Quill"]
+    assert attention_of(Inputs(course)).query("flagged")["user"].tolist() == ["Zacharias Quill"]
 
 
 def test_one_row_from_the_future_moves_nothing(tmp_path):
@@ -67,7 +67,7 @@ def test_the_percentage_of_a_grades_download_is_the_outcome(tmp_path):
     course = read(
         events(tmp_path, [(name, MONDAY) for name in NAMES[:2]]), write(tmp_path / "grades.csv", grades)
     )
-    assert Study(course).outcome(undated=True).tolist() == [76, 67]
+    assert Inputs(course).outcome(undated=True).tolist() == [76, 67]
 
 
 def test_a_time_without_an_offset_is_in_the_zone_that_a_backup_shows(shared, tmp_path):

@@ -8,7 +8,7 @@ import pandas as pd
 import pytest
 
 from tests.untidy.test_who_is_in_the_class import COURSE, LOG, allow, term
-from umplugin.days import DAY, WEEK
+from umplugin.core.days import DAY, WEEK
 from umplugin.demo import shapes, simulate
 from umplugin.demo.syllabus import START
 

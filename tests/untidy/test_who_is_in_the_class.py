@@ -4,7 +4,7 @@ from functools import cache
 
 import pytest
 
-from umplugin.days import DAY
+from umplugin.core.days import DAY
 from umplugin.demo import shapes, simulate
 from umplugin.demo.syllabus import START
 

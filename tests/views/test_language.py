@@ -6,11 +6,11 @@ import pytest
 
 from tests.messages import CATALOGUES, python_messages, read, used_messages
 from tests.served import text_of
-from umplugin.phrases import dated, phrase, say
+from umplugin.core.phrases import dated, phrase, say
 from umplugin.settings import Settings
 from umplugin.views.language import language
 from umplugin.views.links import Links
-from umplugin.views.pages import PAGES, STUDENT_PATH, find_page
+from umplugin.views.pages import STUDENT_PATH, find_page, pages
 from umplugin.views.render import render_page
 from umplugin.views.view import View
 from umplugin.views.viewer import Viewer
@@ -48,7 +48,7 @@ def show(simulated_store):
 
         def view(viewer, subject=""):
             return View(
-                snapshot, simulated_store.typed, viewer, Settings(), PlainLinks("2", ""), subject=subject
+                snapshot, simulated_store.typed, viewer, Settings(), PlainLinks("2", "", {}), subject=subject
             )
 
         student = min(view(TEACHER).students)
@@ -110,7 +110,7 @@ def test_dates_are_local(show, simulated_site, role, path, lang):
     assert f"Datos del {day.day} {SPANISH_MONTHS[day.month - 1]} {day.year}" in show(role, path, lang)
 
 
-@pytest.mark.parametrize("page", PAGES, ids=lambda page: f"{page.role}-{page.path}")
+@pytest.mark.parametrize("page", pages(), ids=lambda page: f"{page.role}-{page.path}")
 def test_no_page_keeps_an_english_sentence(show, messages, page):
     sentences = [text for message in messages for text in forms(message.id) if text.count(" ") >= 3]
     english, translated = (show(page.role, page.path, lang) for lang in ("en", "es"))

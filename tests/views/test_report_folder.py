@@ -7,10 +7,10 @@ import signal
 import pytest
 
 from tests.pipeline.support import Campus
-from umplugin.errors import InputError
+from umplugin.core.errors import InputError
+from umplugin.pipeline import static_pages as static
 from umplugin.settings import Settings
 from umplugin.store import Store
-from umplugin.views import static
 
 
 @pytest.fixture
@@ -44,9 +44,12 @@ def test_the_users_own_files_and_changes_stay(campus, tmp_path):
 def test_a_report_whose_marker_lists_no_files_is_replaced_by_their_names(campus, tmp_path):
     ours = render(campus.store, out := tmp_path / "report")
     (out / "course-2/.umplugin").write_bytes(ours["course-2/.umplugin"].split()[0])
-    for path in ("course-2/notes.txt", "course-2/students/999.html"):
-        (out / path).write_text("text")
-    assert render(campus.store, out) == ours | {"course-2/notes.txt": b"text"}
+    theirs = dict.fromkeys(
+        ("course-2/notes.txt", "course-2/students/notes.html", "course-2/tables/mine.csv"), b"text"
+    )
+    for path, content in (theirs | {"course-2/students/999.html": ours["course-2/overview.html"]}).items():
+        (out / path).write_bytes(content)
+    assert render(campus.store, out) == ours | theirs
 
 
 def test_another_stores_report_is_not_replaced(campus, tmp_path):

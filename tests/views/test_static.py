@@ -10,10 +10,10 @@ from hypothesis import strategies as st
 
 from tests.served import text_of
 from umplugin.cli import cli
-from umplugin.entries import Entry
-from umplugin.errors import InputError
+from umplugin.core.entries import Entry
+from umplugin.core.errors import InputError
+from umplugin.pipeline.static_pages import file_name, render_site
 from umplugin.settings import Settings
-from umplugin.views.static import file_name, render_site
 
 
 @pytest.fixture(scope="module")

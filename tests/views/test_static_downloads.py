@@ -1,5 +1,5 @@
+from umplugin.pipeline.static_pages import FileLinks
 from umplugin.store import CourseInfo
-from umplugin.views.static import FileLinks
 
 
 def test_only_a_download_that_a_group_narrows_is_written_for_each_group():

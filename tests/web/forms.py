@@ -18,7 +18,7 @@ class _Reader(HTMLParser):
     def handle_starttag(self, tag, attributes):
         given = dict(attributes)
         if tag == "form":
-            self.forms.append(PageForm(given["action"].rpartition("/")[2]))
+            self.forms.append(PageForm(given["action"].rpartition("/")[2] if "method" in given else ""))
         elif tag == "input" and ("checked" in given or given["type"] not in ("checkbox", "radio")):
             self.forms[-1].fields[given["name"]] = given.get("value", "")
         elif tag == "select":

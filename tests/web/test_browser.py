@@ -11,7 +11,7 @@ from werkzeug.serving import make_server
 from tests.served import COURSE, MARKUP_NAME
 from tests.support import missing
 from umplugin.store import Store
-from umplugin.views.pages import PAGES
+from umplugin.views.pages import pages
 from umplugin.web import demo
 
 WCAG_AA = ["wcag2a", "wcag2aa", "wcag21a", "wcag21aa", "wcag22aa"]
@@ -68,7 +68,7 @@ def faults(tab):
     return found
 
 
-@pytest.mark.parametrize("page", PAGES, ids=lambda page: f"{page.role} {page.path}")
+@pytest.mark.parametrize("page", pages(), ids=lambda page: f"{page.role} {page.path}")
 def test_a_page_meets_wcag_aa(served, visit, page):
     assert faults(visit(page.role, page.path.format(user=served.student))) == []
 

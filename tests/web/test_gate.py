@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 from werkzeug.exceptions import Unauthorized
 
 from tests.served import COURSE, OTHER_COURSE, SECRET, bearer, token
-from umplugin.errors import InputError
+from umplugin.core.errors import InputError
 from umplugin.store import Store
 from umplugin.web.limits import RateLimit
 from umplugin.web.tokens import read_claims, strong_secret

@@ -10,10 +10,10 @@ import pytest
 from rdflib import RDFS, Graph
 
 from tests.served import COURSE, FORMULA_NAME, MARKUP_NAME, text_of
+from umplugin.core.catalogue import catalogue
 from umplugin.store import Store
 from umplugin.store.encoding import Encoded
-from umplugin.tables import catalogue
-from umplugin.views.pages import DASHBOARD
+from umplugin.views.pages import pages
 
 ROOT = f"/courses/{COURSE}/"
 ANSWER = "night shifts <b>at the harbour</b>"
@@ -70,7 +70,7 @@ def test_a_student_meets_nobody_else_and_no_grade(served):
 
 def test_downloads_and_pages_do_not_disturb_each_other(served):
     client, headers = served.client(), served.headers("teacher")
-    paths = [page.path for page in DASHBOARD] + [
+    paths = [page.path for page in pages() if page.tab] + [
         f"export/{t.name}" for t in catalogue().values() if t.exported
     ]
     answers = []
@@ -78,7 +78,8 @@ def test_downloads_and_pages_do_not_disturb_each_other(served):
         # New results empty what the service remembers.
         results = Store(served.store).results
         results.write(results.info(COURSE), Encoded(), keep_others=True)
-        answers.append({path: client.get(ROOT + path, headers=headers).text for path in order})
+        texts = {path: client.get(ROOT + path, headers=headers).text for path in order}
+        answers.append({path: re.sub('name="seen" value="[^,]*', "", text) for path, text in texts.items()})
     assert [path for path in paths if answers[0][path] != answers[1][path]] == []
 
 

@@ -115,7 +115,7 @@ def test_changing_one_teams_block_leaves_the_comparison_of_the_others(served, mo
 
     with monkeypatch.context() as clock:
         mid_term = served.site.as_of - 40 * 86400
-        clock.setattr("umplugin.views.forms.options.time", type("Clock", (), {"time": lambda: mid_term}))
+        clock.setattr("umplugin.features.roster.forms.time", type("Clock", (), {"time": lambda: mid_term}))
         served.post("teacher", "options", {f"arm.{served.groups[0]}": "none"})
     before = arms()
     open_form(served, "teacher", "options", "options")({f"arm.{served.groups[1]}": "process"})

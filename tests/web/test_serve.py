@@ -10,8 +10,8 @@ from werkzeug.test import Client
 from benchmarks.service import call, during_runs, serving
 from tests.served import COURSE, SECRET
 from tests.support import umplugin
+from umplugin.core.errors import InputError
 from umplugin.demo import simulate
-from umplugin.errors import InputError
 from umplugin.web.demo import demo_app
 
 

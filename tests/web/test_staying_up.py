@@ -58,10 +58,10 @@ def test_a_large_download_is_written_by_another_process(served, monkeypatch):
 
 
 def test_a_fault_is_logged_with_its_place_and_without_its_data(served, monkeypatch, caplog):
-    def faulty(view):
+    def faulty(view, *_):
         raise KeyError(view.names[served.student])
 
-    monkeypatch.setattr("umplugin.views.panels.own_download.context", faulty)
-    assert served.get("teacher", f"students/{served.student}").status_code == 500
+    monkeypatch.setattr("umplugin.views.view.View.team_entries", faulty)
+    assert served.get("student", f"students/{served.student}").status_code == 500
     assert "in faulty" in caplog.text and "KeyError" in caplog.text
     assert f"-x{served.student}x" not in caplog.text and f"students/{served.student}" not in caplog.text

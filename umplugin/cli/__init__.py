@@ -1,4 +1,4 @@
-"""The umplugin command. Each subcommand's module imports what is heavy inside its function."""
+"""The umplugin command. Each subcommand imports what is heavy inside its function."""
 
 import atexit
 import gc
@@ -7,11 +7,16 @@ import sys
 
 import click
 
-from umplugin.cli.group import LazyGroup
-from umplugin.errors import InputError
+from umplugin.cli import backups, demo, evaluate, mine, person, results, run, site, status
+from umplugin.core.errors import InputError
+
+_COMMANDS = [
+    *(run.command, status.command, demo.command, mine.command, person.command, evaluate.evaluate),
+    *(results.export, results.render, backups.backup, backups.restore, site.check, site.block, site.serve),
+]
 
 
-@click.group(cls=LazyGroup, package=__name__, context_settings={"help_option_names": ["-h", "--help"]})
+@click.group(commands=_COMMANDS, context_settings={"help_option_names": ["-h", "--help"]})
 @click.version_option(package_name="umplugin")
 def cli() -> None:
     """Learning analytics for Moodle. Try `umplugin demo` first."""

@@ -13,7 +13,7 @@ if TYPE_CHECKING:
     from umplugin.settings import Settings
 
 
-@click.command()
+@click.command("mine")
 @click.argument("file", type=Path)
 @click.option("--min-count", type=int, required=True, metavar="N", help="Fewest sequences, or owners.")
 @click.option(

@@ -7,8 +7,8 @@ from typing import Any
 
 import click
 
-from umplugin.errors import InputError, Stopped
-from umplugin.faults import log_fault, summary_of, trace_of
+from umplugin.core.errors import InputError, Stopped
+from umplugin.core.faults import log_fault, summary_of, trace_of
 
 course_option = click.option("--course", metavar="ID", help="The course's id.")
 

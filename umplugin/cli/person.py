@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 import click
 
 from umplugin.cli.options import course_option, with_settings
-from umplugin.errors import InputError
+from umplugin.core.errors import InputError
 
 if TYPE_CHECKING:
     from umplugin.settings import Settings
@@ -26,7 +26,7 @@ def command() -> None:
 @with_settings()
 def export(settings: "Settings", user: str, course: str | None) -> None:
     """Write all that is held about USER to standard output, as JSON."""
-    from umplugin.privacy.holdings import held_about
+    from umplugin.pipeline.privacy.holdings import held_about
     from umplugin.store import Store
 
     store, user = Store(settings.store), _user(user)
@@ -40,7 +40,7 @@ def export(settings: "Settings", user: str, course: str | None) -> None:
 @with_settings()
 def erase(settings: "Settings", user: str, course: str | None) -> None:
     """Erase USER from one course or all. Only what they do from now on will be imported again."""
-    from umplugin.privacy import erase as erasing
+    from umplugin.pipeline.privacy import erase as erasing
     from umplugin.store import Store
 
     store, user = Store(settings.store), _user(user)
@@ -62,7 +62,7 @@ def _user(typed: str) -> str:
 
 
 def _courses(store: "Store", user: str, course: str | None) -> list[str]:
-    from umplugin.privacy.holdings import courses_holding, people_held
+    from umplugin.pipeline.privacy.holdings import courses_holding, people_held
 
     if course is not None and not (course and people_held(store, course)):
         store.results.choose(course)

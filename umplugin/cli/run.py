@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING
 import click
 
 from umplugin.cli.options import course_option, with_settings
-from umplugin.errors import InputError
+from umplugin.core.errors import InputError
 
 if TYPE_CHECKING:
     from umplugin.pipeline.request import Request
@@ -71,7 +71,7 @@ def command(
     if sys.stderr.isatty() and verbose is not False:
         request = _with_progress(request)
     if out:
-        from umplugin.views.report_folder import check_folder
+        from umplugin.pipeline.report_folder import check_folder
 
         check_folder(out, settings.store)
     report = run(sources, request)
@@ -82,8 +82,8 @@ def command(
     for problem in report.problems():
         click.echo(problem, err=True)
     if out and (report.current or not report.failed):
+        from umplugin.pipeline.static_pages import render_site
         from umplugin.store import Store
-        from umplugin.views.static import render_site
 
         page = render_site(Store(settings.store), settings, out, request.track(report.current))
         if verbose:

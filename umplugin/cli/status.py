@@ -9,8 +9,8 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from umplugin.cli.options import course_option, with_settings
-from umplugin.keys import natural
-from umplugin.phrases import say
+from umplugin.core.keys import natural
+from umplugin.core.phrases import say
 
 if TYPE_CHECKING:
     from umplugin.settings import Settings
@@ -33,7 +33,7 @@ def command(settings: "Settings", course: str | None, as_json: bool) -> None:
         raise click.ClickException(damage)
     store = Store(settings.store)
     courses = _courses(store, settings.pages.stale_hours)
-    last = store.results.fact(LAST_RUN)
+    last = store.results.state(LAST_RUN)
     if course is not None or not (courses or last):
         course = course if course in courses else store.results.choose(course)
         courses = {course: courses[course]}
@@ -57,7 +57,7 @@ def _courses(store: "Store", stale_hours: float) -> dict[str, dict[str, Any]]:
 
     results, rows = store.results, {}
     # None where the courses come from files, which no run is expected to renew.
-    chosen = results.fact(CHOSEN_COURSES)
+    chosen = results.state(CHOSEN_COURSES)
     missing = noted(store.typed, MISSING)
     for id in sorted({*missing, *results.progress(), *results.course_ids(), *(chosen or ())}, key=natural):
         progress, info = results.progress_of(id), results.info(id)

@@ -3,7 +3,7 @@
 import tempfile
 from pathlib import Path
 
-from umplugin.course import Course
+from umplugin.core.course import Course
 from umplugin.demo.database import write_sqlite
 from umplugin.demo.site import Site, simulate
 from umplugin.settings import Settings

@@ -6,7 +6,7 @@ from dataclasses import replace
 import numpy as np
 import pandas as pd
 
-from umplugin.days import DAY, WEEK
+from umplugin.core.days import DAY, WEEK
 from umplugin.demo.schema import LOG
 from umplugin.demo.site import Site, simulate
 from umplugin.demo.syllabus import START, WEEKS

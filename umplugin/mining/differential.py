@@ -7,14 +7,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from umplugin.mining.occurrences import (
-    COUNT,
-    PER_100_EVENTS,
-    PER_100_PLACES,
-    Pattern,
-    PatternTrie,
-    Usage,
-)
+from umplugin.mining.occurrences import COUNT, PER_100_EVENTS, PER_100_PLACES, Pattern, PatternTrie, Usage
 from umplugin.mining.sequences import Sequences, mine
 from umplugin.mining.significance import Summary, false_discovery_rates, welch
 from umplugin.mining.traces import Traces

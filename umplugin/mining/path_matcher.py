@@ -6,9 +6,9 @@ from typing import NamedTuple
 import numpy as np
 
 from umplugin.mining.jit import kernel
+from umplugin.mining.path_language.automaton import Automaton
+from umplugin.mining.path_language.tree import Atom
 from umplugin.mining.sequences.data import Ints, Sequences
-from umplugin.path_language.automaton import Automaton
-from umplugin.path_language.tree import Atom
 
 NOWHERE = -1
 

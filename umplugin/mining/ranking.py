@@ -6,7 +6,7 @@ from functools import cached_property
 import numpy as np
 from numpy.typing import NDArray
 
-from umplugin.days import DAY
+from umplugin.core.days import DAY
 from umplugin.mining.neighbours import Matrix, Neighbours, Rows, cosine, nearest
 
 BASELINE_NEIGHBOURS = 20

@@ -2,32 +2,33 @@
 
 import sys
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass, field, fields, replace
+from dataclasses import dataclass, field, fields
 from functools import cache
+from importlib import import_module
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
 import numpy as np
 
-from umplugin.analyses import ENTRY_KINDS, analyse_course, run_analysis
-from umplugin.analyses.attention import unchanged_until
-from umplugin.analyses.study import Clock, Study
-from umplugin.course import Course
-from umplugin.entries import Entry
-from umplugin.erasures import Erasures
-from umplugin.errors import InputError
-from umplugin.faults import summary_of, trace_of
-from umplugin.phrases import say
+from umplugin.analysis.inputs import Inputs, StoredInputs
+from umplugin.analysis.running import analyse_course, run_analysis
+from umplugin.core.catalogue import analyses
+from umplugin.core.changes import digests
+from umplugin.core.course import Course
+from umplugin.core.entries import Entry
+from umplugin.core.erasures import Erasures
+from umplugin.core.errors import InputError
+from umplugin.core.faults import summary_of, trace_of
+from umplugin.core.phrases import say
+from umplugin.core.table import Row, Table
+from umplugin.pipeline.privacy.redact import redact
 from umplugin.pipeline.request import chosen_analyses
-from umplugin.privacy.redact import redact
+from umplugin.pipeline.signature import bearing_on_results
 from umplugin.settings import Settings
-from umplugin.sources.moodle import MoodleSite
 from umplugin.sources.packed import pack
-from umplugin.sources.sites import Site
+from umplugin.sources.sites import Site, Source
 from umplugin.store import CourseInfo, Store
 from umplugin.store.encoding import Encoded, encode
-from umplugin.store.typed import TypedStore
-from umplugin.tables import Row, Table
 
 
 @dataclass(frozen=True)
@@ -71,27 +72,22 @@ class Failed:
         return cls(summary_of(error), Exception, trace_of(error))
 
 
-def analysed_entries(typed: TypedStore, course: str) -> list[Entry]:
-    """Only what analyses read, and unsigned, since a job may travel to another machine."""
-    entries = (entry for kind in ENTRY_KINDS for entry in typed.entries(course=course, kind=kind))
-    return [replace(entry, author="") for entry in entries]
-
-
-def attempt(source: Site | Course, job: Job) -> Done | Failed:
+def attempt(source: Source, job: Job) -> Done | Failed:
     """Load and analyse a course. Whatever goes wrong is this course's failure alone."""
     try:
-        course = source if isinstance(source, Course) else _load(source, job)
-        return _analyse(redact(course, job.erasures, by_name=isinstance(source, Course)), job)
+        return _analyse(redact(_load(source, job), job.erasures, by_name=not isinstance(source, Site)), job)
     except Exception as error:
         return Failed.through(error)
 
 
-def clocked_results(info: CourseInfo, job: Job, rows: Callable[[Table], list[Row]]) -> tuple[Encoded, int]:
+def timed_results(info: CourseInfo, job: Job, rows: Callable[[Table], list[Row]]) -> tuple[Encoded, int]:
     """The tables that depend on the as-of time, and the time until which they hold."""
-    clock = Clock(job.as_of, info.timezone, job.settings, job.entries, cache(rows))
-    if "attention" not in chosen_analyses(job.settings):
-        return Encoded(), sys.maxsize
-    return encode(run_analysis("attention", clock)), int(min(unchanged_until(clock), sys.maxsize))
+    stored = StoredInputs(job.as_of, info.timezone, job.settings, job.entries, cache(rows))
+    timed = [each for name in chosen_analyses(job.settings) if (each := analyses()[name]).timed]
+    results = {table: frame for each in timed for table, frame in run_analysis(each.name, stored).items()}
+    return encode(results), int(
+        min([sys.maxsize, *(import_module(each.module).unchanged_until(stored) for each in timed)])
+    )
 
 
 def activity_span(course: Course) -> tuple[int, int]:
@@ -103,23 +99,24 @@ def activity_span(course: Course) -> tuple[int, int]:
     return (int(times.min()), int(times.max())) if len(times) else (0, 0)
 
 
-def _load(site: Site, job: Job) -> Course:
-    if not isinstance(site, MoodleSite) or Store.exists(job.settings.store):
-        return site.load(job.course, job.as_of)
+def _load(source: Source, job: Job) -> Course:
+    if not isinstance(source, Site) or Store.exists(job.settings.store):
+        return source.load(job.course, job.as_of)
     # A Dask worker on a machine without the store must leave no personal data behind.
     with TemporaryDirectory() as folder:
-        site.mirror = replace(site.mirror, folder=Path(folder))
-        return site.load(job.course, job.as_of)
+        source.keep_copies_in(Path(folder))
+        return source.load(job.course, job.as_of)
 
 
 def _analyse(course: Course, job: Job) -> Done:
     shared = [each.name for each in fields(CourseInfo) if hasattr(course, each.name)]
     info, span = CourseInfo(**{name: getattr(course, name) for name in shared}), activity_span(course)
+    info.settings, info.digests = bearing_on_results(job.settings), digests(job.entries)
     if 0 < span[1] < job.expires_before:
         return Done(info, None, span)
-    results = encode(analyse_course(Study(course, job.settings, job.entries), chosen_analyses(job.settings)))
-    clocked, until = clocked_results(info, job, results.rows)
-    results.extend(clocked)
+    results = encode(analyse_course(Inputs(course, job.settings, job.entries), chosen_analyses(job.settings)))
+    timed, until = timed_results(info, job, results.rows)
+    results.extend(timed)
     results.input = pack(course)
     counts = {
         "students": len(course.students),

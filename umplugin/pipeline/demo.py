@@ -3,18 +3,18 @@
 from datetime import UTC, datetime
 from pathlib import Path
 
+from umplugin.core.errors import InputError, Stopped
 from umplugin.demo import Site, simulate, write_sqlite
-from umplugin.errors import InputError, Stopped
+from umplugin.pipeline.report_folder import MARKER
 from umplugin.pipeline.request import Request
 from umplugin.pipeline.run import run
+from umplugin.pipeline.static_pages import render_site
 from umplugin.settings import Settings
 from umplugin.settings.moodle import MoodleSettings
 from umplugin.settings.run import RunSettings
 from umplugin.sources.sites import open_site
 from umplugin.store import Store
 from umplugin.store.records import ORIGIN
-from umplugin.views.report_folder import MARKER
-from umplugin.views.static import render_site
 
 DATABASE = "invented-moodle.sqlite"
 STUDENTS = 60
@@ -30,7 +30,7 @@ PATHS = {
 def demo_settings(settings: Settings, store: Path) -> Settings:
     """Without whatever was set for a real site."""
     own = {"store": store, "source": "", "timezone": "", "moodle": MoodleSettings(), "run": RunSettings()}
-    return settings.model_copy(update=own | {"paths": PATHS})
+    return settings.model_copy(update=own | {"paths": PATHS | settings.paths})
 
 
 def build_demo(settings: Settings, out: Path) -> tuple[Site, Path]:

@@ -4,15 +4,16 @@ import logging
 from collections.abc import Sequence
 from pathlib import Path
 
-from umplugin.course import Course
-from umplugin.erasures import Erasures
-from umplugin.pipeline.course import Job, analysed_entries, attempt
-from umplugin.pipeline.ledger import Ledger, open_ledger
+from umplugin.core.course import Course
+from umplugin.core.erasures import Erasures
+from umplugin.pipeline.course import Job, attempt
 from umplugin.pipeline.ownership import check_same_course, claim
+from umplugin.pipeline.privacy.names import lacks_names, name_erasures
+from umplugin.pipeline.recorder import RunRecorder, open_recorder
 from umplugin.pipeline.report import Report
 from umplugin.pipeline.request import Request
-from umplugin.privacy.names import lacks_names, name_erasures
 from umplugin.sources.files import read_courses
+from umplugin.sources.sites import ReadFiles
 from umplugin.store.records import record_erasures
 
 
@@ -24,31 +25,31 @@ def run_files(paths: Sequence[Path], request: Request) -> Report:
         # A time without an offset is in the course's zone, which the files may only now have shown.
         if (local := request.moment(courses[0].timezone)) != as_of:
             courses = read_courses(paths, settings, course=request.course, as_of=local)
-    with open_ledger(settings.store) as ledger:
-        claim(ledger, request, "files")
-        ledger.finish_erasures()
+    with open_recorder(settings.store) as recorder:
+        claim(recorder, request, "files")
+        recorder.finish_erasures()
         for course in courses:
-            check_same_course(ledger, request, course)
+            check_same_course(recorder, request, course)
         for course in request.track(courses):
-            _carry_erasures(ledger, course)
-            job = ledger.begin(
-                Job(course.id, course.as_of, settings, analysed_entries(ledger.store.typed, course.id))
+            _carry_erasures(recorder, course)
+            job = recorder.begin(
+                Job(course.id, course.as_of, settings, recorder.store.typed.read_by_analyses(course.id))
             )
-            ledger.record(job, attempt(course, job))
-        ledger.finish_erasures()
-        return ledger.report
+            recorder.record(job, attempt(ReadFiles(course), job))
+        recorder.finish_erasures()
+        return recorder.report
 
 
-def _carry_erasures(ledger: Ledger, course: Course) -> None:
+def _carry_erasures(recorder: RunRecorder, course: Course) -> None:
     """To the names in these files, and from the same course where other files gave it another id."""
-    results, erasures = ledger.store.results, ledger.erasures
+    results, erasures = recorder.store.results, recorder.erasures
     namesakes = {id for id in results.course_ids() if (info := results.info(id)) and info.name == course.name}
     carried = [each._replace(course=course.id) for each in erasures if each.course in namesakes]
     people = zip(course.people["user"].tolist(), course.people["name"].tolist(), strict=True)
     carried += name_erasures(Erasures([*erasures, *carried]), course.id, people)
     if new := set(carried).difference(erasures):
-        record_erasures(ledger.store.typed, new)
-        ledger.finish_erasures()
+        record_erasures(recorder.store.typed, new)
+        recorder.finish_erasures()
     by_name = len(course.people) and course.people["user"].astype(str).eq(course.people["name"]).all()
     if by_name and lacks_names(Erasures([*erasures, *carried]), course.id):
         logging.getLogger(__name__).warning(

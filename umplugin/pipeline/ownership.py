@@ -2,19 +2,19 @@
 
 from uuid import uuid4
 
-from umplugin.course import Course
-from umplugin.errors import InputError
+from umplugin.core.course import Course
+from umplugin.core.errors import InputError
+from umplugin.core.roster import ITEMS, PEOPLE
 from umplugin.pipeline.course import activity_span
-from umplugin.pipeline.ledger import Ledger
+from umplugin.pipeline.recorder import RunRecorder
 from umplugin.pipeline.request import Request
 from umplugin.sources.moodle.mirror import MIRROR_FOLDER, Mirror
 from umplugin.store.records import LINEAGE, ORIGIN, note, noted, origin_conflict
-from umplugin.tables.roster import ITEMS, PEOPLE
 
 
-def claim(ledger: Ledger, request: Request, kind: str, site: str = "") -> None:
+def claim(recorder: RunRecorder, request: Request, kind: str, site: str = "") -> None:
     """Tie the store to "files", or to a "database" and its site."""
-    store, origin = ledger.store, {"kind": kind, "site": site}
+    store, origin = recorder.store, {"kind": kind, "site": site}
     if conflict := origin_conflict(noted(store.typed, ORIGIN).values(), origin):
         if not request.replace:
             raise InputError(
@@ -30,14 +30,14 @@ def claim(ledger: Ledger, request: Request, kind: str, site: str = "") -> None:
         note(store.typed, LINEAGE, uuid4().hex, True)
 
 
-def check_same_course(ledger: Ledger, request: Request, course: Course) -> None:
+def check_same_course(recorder: RunRecorder, request: Request, course: Course) -> None:
     """Files carry no site and often no course id, so only their content can show a newer copy."""
-    with ledger.store.results.reading(course.id) as stored:
+    with recorder.store.results.reading(course.id) as stored:
         if not stored:
             return
         people = {row["user"] for row in stored.rows(PEOPLE)}
         items = {row["item"] for row in stored.rows(ITEMS)}
-    before, (first, last) = ledger.of(course.id), activity_span(course)
+    before, (first, last) = recorder.of(course.id), activity_span(course)
     share = request.settings.run.same_course_share
     alike = {
         "people": _overlap(people, set(course.people["user"].tolist()), share),
@@ -50,7 +50,7 @@ def check_same_course(ledger: Ledger, request: Request, course: Course) -> None:
             f"The store already has a course {course.id}, with other {' and '.join(differing)} than these "
             "files. To keep both, give another --store or a new --course ID; to replace it, add --replace."
         )
-    ledger.report.remarks.append(f"These results replace the earlier ones of course {course.id}.")
+    recorder.report.remarks.append(f"These results replace the earlier ones of course {course.id}.")
 
 
 def _overlap(old: set[str], new: set[str], share: float) -> bool:

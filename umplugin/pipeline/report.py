@@ -4,8 +4,8 @@ from collections import Counter
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field, replace
 
-from umplugin.errors import InputError
-from umplugin.keys import natural
+from umplugin.core.errors import InputError
+from umplugin.core.keys import natural
 from umplugin.pipeline.course import Done, Failed
 from umplugin.sources.database.failures import DatabaseFailure
 

@@ -7,17 +7,9 @@ from datetime import datetime
 from typing import Any
 from zoneinfo import ZoneInfo
 
-from umplugin.analyses import ANALYSES, CLOCKED
-from umplugin.errors import InputError
+from umplugin.core.catalogue import analyses, with_earlier
+from umplugin.core.errors import InputError
 from umplugin.settings import Settings
-
-_ALWAYS = ("roster", "sessions")
-_NEEDS = {
-    "paths": ("patterns",),
-    "recommendations": ("preferences",),
-    "differences": ("profiles",),
-    "attention": ("standing",),
-}
 
 
 @dataclass(frozen=True)
@@ -41,9 +33,8 @@ class Request:
         return int(self.as_of.replace(tzinfo=self.as_of.tzinfo or ZoneInfo(timezone)).timestamp())
 
 
-def chosen_analyses(settings: Settings) -> tuple[str, ...]:
-    known, asked = (*ANALYSES, *CLOCKED), settings.run.analyses
+def chosen_analyses(settings: Settings) -> list[str]:
+    known, asked = analyses(), settings.run.analyses
     if unknown := [name for name in asked if name not in known]:
         raise InputError(f"There is no analysis {unknown[0]}; choose among {', '.join(known)}.")
-    wanted = {*_ALWAYS, *(asked or known), *(need for name in asked for need in _NEEDS.get(name, ()))}
-    return tuple(name for name in known if name in wanted)
+    return with_earlier(name for name, each in known.items() if each.always or name in asked or not asked)

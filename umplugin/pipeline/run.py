@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from pathlib import Path
 
-from umplugin.errors import InputError, Stopped
+from umplugin.core.errors import InputError, Stopped
 from umplugin.mining.cache import keep_compiled_code_in
 from umplugin.pipeline.report import Report
 from umplugin.pipeline.request import Request, chosen_analyses

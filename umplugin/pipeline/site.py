@@ -5,16 +5,17 @@ import time
 from contextlib import suppress
 from dataclasses import replace
 
-from umplugin.days import DAY
-from umplugin.errors import InputError
-from umplugin.keys import natural
-from umplugin.pipeline.course import Failed, Job, analysed_entries
-from umplugin.pipeline.ledger import Ledger, open_ledger
+from umplugin.core.changes import digests
+from umplugin.core.days import DAY
+from umplugin.core.errors import InputError
+from umplugin.core.keys import digest, natural
+from umplugin.pipeline.course import Failed, Job
 from umplugin.pipeline.ownership import claim
 from umplugin.pipeline.purge import purge, retire
+from umplugin.pipeline.recorder import RunRecorder, open_recorder
 from umplugin.pipeline.report import Report
 from umplugin.pipeline.request import Request
-from umplugin.pipeline.signature import course_signature, shared_signature
+from umplugin.pipeline.signature import shared_signature
 from umplugin.pipeline.workers import Finished, Workers
 from umplugin.sources.database.failures import DatabaseFailure, Frozen, Unreachable
 from umplugin.sources.sites import Site, open_site
@@ -32,15 +33,15 @@ def run_site(source: str, request: Request) -> Report:
     if request.course is not None and request.course not in site.existing_course_ids():
         raise InputError(f"There is no course {request.course}. Give the number after id= in its address.")
     chosen = site.course_ids()
-    with open_ledger(settings.store) as ledger:
-        claim(ledger, request, "database", site.identifier)
-        SiteRun(site, ledger, replace(request, settings=settings), started).run(chosen)
-        return ledger.report
+    with open_recorder(settings.store) as recorder:
+        claim(recorder, request, "database", site.identifier)
+        SiteRun(site, recorder, replace(request, settings=settings), started).run(chosen)
+        return recorder.report
 
 
 class SiteRun:
-    def __init__(self, site: Site, ledger: Ledger, request: Request, started: float) -> None:
-        self.site, self.ledger, self.request, self.settings = site, ledger, request, request.settings
+    def __init__(self, site: Site, recorder: RunRecorder, request: Request, started: float) -> None:
+        self.site, self.recorder, self.request, self.settings = site, recorder, request, request.settings
         self.deadline = started + (60 * self.settings.run.minutes or math.inf)
         now, keep_days = int(time.time()), self.settings.run.keep_days
         moment = request.moment(site.timezone)
@@ -51,22 +52,28 @@ class SiteRun:
         self.outages = 0
 
     def run(self, chosen: list[str]) -> None:
-        ledger, results = self.ledger, self.ledger.store.results
+        recorder, results = self.recorder, self.recorder.store.results
         ids = chosen if self.request.course is None else [self.request.course]
         if not ids and self.settings.moodle.only_with_block:
-            ledger.report.remarks.append("No chosen course has the block yet. Add it to one, and run again.")
-        ledger.finish_erasures()
+            recorder.report.remarks.append(
+                "No chosen course has the block yet. Add it to one, and run again."
+            )
+        recorder.finish_erasures()
         with self.request.stage("Looking for changes"):
             self.fingerprints = self.site.fingerprints(ids, self.as_of)
-        same = {id for id in ids if self._signature(self._job(id)) == ledger.of(id).signature}
+        same = {
+            id for id in ids if self._signature(id) == recorder.of(id).signature and self._has_entries(id)
+        }
         idle = self._idle()
-        purge(ledger, self.site, self.request, {*chosen, *ids}, idle)
-        earlier = [] if self.request.course is None else results.fact(CHOSEN_COURSES) or []
-        results.set_fact(CHOSEN_COURSES, sorted({*earlier, *ids}))
+        purge(recorder, self.site, self.request, {*chosen, *ids}, idle)
+        earlier = [] if self.request.course is None else results.state(CHOSEN_COURSES) or []
+        results.set_state(CHOSEN_COURSES, sorted({*earlier, *ids}))
 
-        due = sorted(set(ids) - (idle & same), key=lambda id: (ledger.of(id).tried, natural(id)))
+        due = sorted(set(ids) - (idle & same), key=lambda id: (recorder.of(id).tried, natural(id)))
         # A purge takes the signature from the results that it touches.
-        changed = {id for id in due if id not in same or not ledger.of(id).signature or ledger.of(id).expired}
+        changed = {
+            id for id in due if id not in same or not recorder.of(id).signature or recorder.of(id).expired
+        }
         with Workers(self.site, self.settings.run, len(changed)) as workers:
             # Half the time at most, to leave some for analysing. Each course fetches what is missing.
             with suppress(DatabaseFailure), self.request.stage("Copying the log"):
@@ -74,35 +81,39 @@ class SiteRun:
             for id in self.request.track(due):
                 out_of_time = id != due[0] and time.monotonic() > self.deadline
                 if out_of_time or self.outages >= self.settings.run.outages:
-                    ledger.report.left.append(id)
+                    recorder.report.left.append(id)
                 elif id in changed:
-                    self._record(workers.submit(ledger.begin(self._job(id))))
+                    self._record(workers.submit(recorder.begin(self._job(id))))
                 else:
-                    ledger.refresh(self._job(id))
+                    recorder.refresh(self._job(id))
             self._record(workers.drain())
-        read = changed.difference(ledger.report.left, ledger.report.failed)
-        retire(ledger, self.site, idle & self._idle() & (same | read))
-        ledger.finish_erasures()
-        results.set_fact(LAST_RUN, {"time": time.time(), "summary": list(ledger.report.summary())})
+        read = changed.difference(recorder.report.left, recorder.report.failed)
+        retire(recorder, self.site, idle & self._idle() & (same | read))
+        recorder.finish_erasures()
+        results.set_state(LAST_RUN, {"time": time.time(), "summary": list(recorder.report.summary())})
 
     def _idle(self) -> set[str]:
         """The courses that were past their retention period when they were last read."""
-        progress = self.ledger.store.results.progress()
+        progress = self.recorder.store.results.progress()
         return {id for id, known in progress.items() if 0 < known.last_activity < self.expires_before}
 
     def _job(self, course: str) -> Job:
-        entries = analysed_entries(self.ledger.store.typed, course)
+        entries = self.recorder.store.typed.read_by_analyses(course)
         return Job(course, self.as_of, self.settings, entries, expires_before=self.expires_before)
 
-    def _signature(self, job: Job) -> str:
-        return course_signature(self.shared, self.fingerprints[job.course], job)
+    def _signature(self, course: str) -> str:
+        return digest(self.shared, self.fingerprints[course])
+
+    def _has_entries(self, course: str) -> bool:
+        info = self.recorder.store.results.info(course)
+        return not info or info.digests == digests(self._job(course).entries)
 
     def _record(self, finished: Finished) -> None:
         for job, outcome in finished:
-            self.ledger.record(job, outcome, self._signature(job))
+            self.recorder.record(job, outcome, self._signature(job.course))
             unreachable = isinstance(outcome, Failed) and issubclass(outcome.kind, Unreachable)
             self.outages = self.outages + 1 if unreachable else 0
             if isinstance(outcome, Failed) and issubclass(outcome.kind, Frozen):
                 self.outages = self.settings.run.outages
-            if self.ledger.of(job.course).expired:
+            if self.recorder.of(job.course).expired:
                 self.site.forget([job.course])

@@ -1,23 +1,59 @@
-"""A stored course, ready to be analysed again."""
+"""Analyses a course again from the store's copy of it, without its source."""
 
 from dataclasses import replace
 
-from umplugin.analyses.study import Study
-from umplugin.errors import InputError
-from umplugin.pipeline.course import analysed_entries
+from umplugin.analysis.inputs import Inputs
+from umplugin.analysis.running import analyse_course
+from umplugin.core.catalogue import affected_by, with_earlier
+from umplugin.core.changes import unshown
+from umplugin.core.errors import InputError
+from umplugin.core.faults import log_fault
+from umplugin.pipeline.course import Failed, Job, timed_results
+from umplugin.pipeline.request import chosen_analyses
 from umplugin.settings import Settings
 from umplugin.sources.packed import unpack
-from umplugin.store import Store
+from umplugin.store import CourseInfo, Store
+from umplugin.store.encoding import encode
 
 
-def stored_study(settings: Settings, course: str | None = None) -> Study:
+def stored_inputs(settings: Settings, course: str | None = None) -> Inputs:
     """The course as the last run read it, with no results yet. None means the store's only course."""
     store = Store(settings.store)
     id = store.results.choose(course)
-    with store.results.reading(id) as snapshot:
-        packed = store.results.input(id)
-    if not (snapshot and packed):
-        raise InputError(f"The store's copy of course {id} went with an erasure. Run `umplugin run` again.")
-    return Study(
-        replace(unpack(packed), as_of=snapshot.info.as_of), settings, analysed_entries(store.typed, id)
-    )
+    info, packed = store.results.info(id), store.results.input(id)
+    if not (info and packed):
+        raise InputError(f"The store has no copy of course {id}. Run `umplugin run` again.")
+    return Inputs(replace(unpack(packed), as_of=info.as_of), settings, store.typed.read_by_analyses(id))
+
+
+def show_changes(store: Store, course: str) -> None:
+    """Run the analyses that read what has been saved since they ran, under the settings that they had.
+
+    It takes no lock. If a run or an erasure lands meanwhile, it writes nothing and starts again.
+    """
+    while (info := store.results.info(course)) and info.digests:
+        entries = store.typed.read_by_analyses(course)
+        if not (changed := unshown(info.digests, entries)) or not (packed := store.results.input(course)):
+            return
+        job = Job(course, info.as_of, Settings.model_validate(info.settings), entries)
+        try:
+            _analyse_again(store, replace(info, digests=info.digests | changed), job, packed, set(changed))
+        except Exception as error:
+            # The next run meets it again, and reports it.
+            failure = Failed.through(error)
+            return log_fault(f"course {course}", failure.trace or failure.reason)
+
+
+def _analyse_again(store: Store, info: CourseInfo, job: Job, packed: bytes, changed: set[str]) -> None:
+    results, chosen = store.results, chosen_analyses(job.settings)
+    names = set(chosen) if info.redacted else affected_by(changed).intersection(chosen)
+    inputs = Inputs(replace(unpack(packed), as_of=info.as_of), job.settings, job.entries)
+    found = analyse_course(inputs, with_earlier(names, chosen))
+    encoded = encode({table: frame for table, frame in found.items() if table.analysis in names})
+    with results.transaction():
+        if results.write(replace(info, redacted=False), encoded, keep_others=True):
+            with results.reading(job.course) as snapshot:
+                assert snapshot
+                timed, until = timed_results(snapshot.info, job, snapshot.rows)
+            results.write(snapshot.info, timed, keep_others=True)
+            results.set_progress(job.course, replace(results.progress_of(job.course), clocked_until=until))

@@ -4,9 +4,9 @@ from collections.abc import Iterator
 from concurrent.futures import FIRST_COMPLETED, BrokenExecutor, Executor, Future, wait
 from contextlib import ExitStack
 
-from umplugin.errors import InputError
+from umplugin.core.errors import InputError
+from umplugin.core.processes import process_pool
 from umplugin.pipeline.course import Done, Failed, Job, attempt
-from umplugin.processes import process_pool
 from umplugin.settings.run import RunSettings
 from umplugin.sources.sites import Site
 

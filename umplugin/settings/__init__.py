@@ -1,57 +1,32 @@
 """One typed tree of settings."""
 
 from pathlib import Path
+from typing import TYPE_CHECKING, Any
 from zoneinfo import available_timezones
 
-from pydantic import Field, field_validator
+from pydantic import Field, create_model, field_validator
 
-from umplugin.path_language.check import check
-from umplugin.settings.attention import AttentionSettings
-from umplugin.settings.behaviours import BehaviourSettings
-from umplugin.settings.calibration import CalibrationSettings
-from umplugin.settings.collaboration import CollaborationSettings
-from umplugin.settings.common import OutcomeSettings, PageSettings, SessionSettings
-from umplugin.settings.differences import DifferenceSettings
+from umplugin.core.catalogue import features
+from umplugin.core.section import Section, setting
+from umplugin.settings.common import OutcomeSettings, PageSettings
 from umplugin.settings.files import FileSettings
 from umplugin.settings.moodle import MoodleSettings
-from umplugin.settings.patterns import PatternSettings
-from umplugin.settings.preferences import PreferenceSettings
-from umplugin.settings.profiles import ProfileSettings
-from umplugin.settings.recommendations import RecommendationSettings
 from umplugin.settings.run import RunSettings
-from umplugin.settings.section import Section
 from umplugin.settings.serve import ServeSettings
 
 
-class Settings(Section):
-    """`Settings()` holds the defaults; `settings.load.load_settings` reads the user's."""
-
-    source: str = Field("", repr=False, description="The SOURCE to read when a command names none.")
-    secret: str = Field(
-        "", repr=False, description="The secret that the service shares with the Moodle block."
-    )
-    store: Path = Field(Path("umplugin-store"), description="The folder that holds the store.")
-    timezone: str = Field(
-        "", description="Time zone, such as Europe/Madrid; empty for the site's, or else UTC."
-    )
-    seed: int = Field(0, ge=0, description="Seed of every random choice.")
-    paths: dict[str, str] = Field({}, description="Expected paths, each a name and an expression.")
+class _Shared(Section):
+    source: str = setting("", "The SOURCE to read when a command names none.", repr=False)
+    secret: str = setting("", "The secret that the service shares with the Moodle block.", repr=False)
+    store: Path = setting(Path("umplugin-store"), "The folder that holds the store.")
+    timezone: str = setting("", "Time zone, such as Europe/Madrid; empty for the site's, or else UTC.")
+    seed: int = setting(0, "Seed of every random choice.", ge=0)
     moodle: MoodleSettings = Field(default_factory=MoodleSettings)
     files: FileSettings = Field(default_factory=FileSettings)
     run: RunSettings = Field(default_factory=RunSettings)
     serve: ServeSettings = Field(default_factory=ServeSettings)
     pages: PageSettings = Field(default_factory=PageSettings)
-    sessions: SessionSettings = Field(default_factory=SessionSettings)
     outcome: OutcomeSettings = Field(default_factory=OutcomeSettings)
-    collaboration: CollaborationSettings = Field(default_factory=CollaborationSettings)
-    calibration: CalibrationSettings = Field(default_factory=CalibrationSettings)
-    patterns: PatternSettings = Field(default_factory=PatternSettings)
-    profiles: ProfileSettings = Field(default_factory=ProfileSettings)
-    differences: DifferenceSettings = Field(default_factory=DifferenceSettings)
-    behaviours: BehaviourSettings = Field(default_factory=BehaviourSettings)
-    attention: AttentionSettings = Field(default_factory=AttentionSettings)
-    preferences: PreferenceSettings = Field(default_factory=PreferenceSettings)
-    recommendations: RecommendationSettings = Field(default_factory=RecommendationSettings)
 
     @field_validator("timezone")
     @classmethod
@@ -63,9 +38,21 @@ class Settings(Section):
             raise ValueError(f"{zone!r} is not a time zone; use a name such as Europe/Madrid")
         return zones[zone.casefold()]
 
-    @field_validator("paths")
-    @classmethod
-    def _valid_paths(cls, paths: dict[str, str]) -> dict[str, str]:
-        for name, expression in paths.items():
-            check(name, expression)
-        return paths
+
+if TYPE_CHECKING:
+
+    class Settings(_Shared):
+        def __getattr__(self, section: str) -> Any: ...
+
+else:
+    Settings = create_model(
+        "Settings",
+        __base__=_Shared,
+        __module__=__name__,
+        __doc__="`Settings()` holds the defaults, and `Settings(sessions={'gap_minutes': 20})` changes one.",
+        **{
+            key: (kind, Field(default_factory=kind))
+            for feature in features()
+            for key, kind in getattr(feature, "SETTINGS", {}).items()
+        },
+    )

@@ -1,25 +1,14 @@
 """Settings that several analyses or pages share."""
 
-from pydantic import Field
-
-from umplugin.settings.section import Section
-
-
-class SessionSettings(Section):
-    gap_minutes: float = Field(30, gt=0, description="A longer pause than this ends a session.")
-    click_seconds: float = Field(
-        2, ge=0, description="A view of an assignment this close to another row is part of the same click."
-    )
+from umplugin.core.section import Count, Positive, Section, setting
 
 
 class OutcomeSettings(Section):
-    item: str = Field("", description="Name of the grade item that measures doing well; empty for the total.")
+    item: str = setting("", "Name of the grade item that measures doing well; empty for the total.")
 
 
 class PageSettings(Section):
-    language: str = Field("en", description="Language of static pages and exports: en or es.")
-    min_class: int = Field(
-        10, ge=10, description="Fewest students behind a class figure that a student sees."
-    )
-    rows: int = Field(100, ge=1, description="Rows on one page of a table.")
-    stale_hours: float = Field(36, gt=0, description="Age at which a page says that its results are old.")
+    language: str = setting("en", "Language of static pages and exports: en or es.")
+    min_class: int = setting(10, "Fewest students behind a class figure that a student sees.", ge=10)
+    rows: Count = setting(100, "Rows on one page of a table.")
+    stale_hours: Positive = setting(36, "Age at which a page says that its results are old.")

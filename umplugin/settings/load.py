@@ -10,7 +10,7 @@ from typing import Any, get_origin
 from pydantic import BaseModel, ValidationError
 from pydantic.fields import FieldInfo
 
-from umplugin.errors import InputError
+from umplugin.core.errors import InputError
 from umplugin.settings import Settings
 
 DEFAULT_FILE = Path("umplugin.toml")

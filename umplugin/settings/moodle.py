@@ -2,44 +2,40 @@
 
 from pathlib import Path
 
-from pydantic import Field, field_validator
+from pydantic import field_validator
 
-from umplugin.settings.section import Section
+from umplugin.core.section import Amount, Count, Positive, Section, setting
 
 
 class MoodleSettings(Section):
     """Reading Moodle's database."""
 
-    prefix: str = Field(
-        "mdl_", pattern=r"^\w*$", description="Prefix of Moodle's tables; config.php brings its own."
+    prefix: str = setting("mdl_", "Prefix of Moodle's tables; config.php brings its own.", pattern=r"^\w*$")
+    user: str = setting("", "Database account to use in place of the one in the SOURCE.")
+    password: str = setting("", "Database password to use in place of the SOURCE's.", repr=False)
+    log_url: str = setting(
+        "", "URL of the database of Moodle's External database log, to read the log there.", repr=False
     )
-    user: str = Field("", description="Database account to use in place of the one in the SOURCE.")
-    password: str = Field("", repr=False, description="Database password to use in place of the SOURCE's.")
-    log_url: str = Field(
-        "",
-        repr=False,
-        description="URL of the database of Moodle's External database log, to read the log there.",
+    url: str = setting("", "The site's address, for links; config.php brings its own.")
+    categories: list[int] = setting(
+        [], "Ids of the categories to analyse, with those below them; empty for all."
     )
-    url: str = Field("", description="The site's address, for links; config.php brings its own.")
-    categories: list[int] = Field(
-        [], description="Ids of the categories to analyse, with those below them; empty for all."
+    only_with_block: bool = setting(False, "Analyse only the courses that show the block.")
+    queries: Path | None = setting(
+        None, "For another LMS: a folder of SQL queries, or `dotlrn` for the one supplied."
     )
-    only_with_block: bool = Field(False, description="Analyse only the courses that show the block.")
-    queries: Path | None = Field(
-        None, description="For another LMS: a folder of SQL queries, or `dotlrn` for the one supplied."
+    connect_seconds: Count = setting(10, "How long to wait for the server to answer.")
+    query_seconds: float = setting(120, "Time limit of each query.", ge=0.001)
+    retries: int = setting(3, "How often a query is tried again after a lost connection.", ge=0)
+    retry_seconds: Amount = setting(1, "Wait before the first retry; it doubles each time.")
+    connections: int = setting(2, "Queries at once while checking or copying a site.", ge=1, le=16)
+    rest: Amount = setting(
+        0, "Pause after each query, as a multiple of its time: 3 is a quarter of the load."
     )
-    connect_seconds: int = Field(10, ge=1, description="How long to wait for the server to answer.")
-    query_seconds: float = Field(120, ge=0.001, description="Time limit of each query.")
-    retries: int = Field(3, ge=0, description="How often a query is tried again after a lost connection.")
-    retry_seconds: float = Field(1, ge=0, description="Wait before the first retry; it doubles each time.")
-    connections: int = Field(2, ge=1, le=16, description="Queries at once while checking or copying a site.")
-    rest: float = Field(
-        0, ge=0, description="Pause after each query, as a multiple of its time: 3 is a quarter of the load."
-    )
-    piece_rows: int = Field(100_000, ge=1, description="Log rows to ask for in one query.")
-    piece_courses: int = Field(50, ge=1, le=500, description="Courses to check for changes in one query.")
-    scan_share: float = Field(
-        0.2, gt=0, description="Share of the log that must be missing here before it is copied in id order."
+    piece_rows: Count = setting(100_000, "Log rows to ask for in one query.")
+    piece_courses: int = setting(50, "Courses to check for changes in one query.", ge=1, le=500)
+    scan_share: Positive = setting(
+        0.2, "Share of the log that must be missing here before it is copied in id order."
     )
 
     @field_validator("categories", mode="before")

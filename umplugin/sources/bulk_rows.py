@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from umplugin.phrases import N_
+from umplugin.core.phrases import N_
 
 WRITTEN_IN_BULK = N_("written in bulk by a program")
 # Rows of one event, each this close to the one before, are one batch.

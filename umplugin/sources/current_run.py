@@ -8,9 +8,9 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from umplugin.course import Course, build_course
-from umplugin.days import DAY, WEEK
-from umplugin.phrases import N_, counted, dated
+from umplugin.core.course import Course, build_course
+from umplugin.core.days import DAY, WEEK
+from umplugin.core.phrases import N_, counted, dated
 
 EARLIER_RUN = N_("from an earlier run of the course")
 # A start date counts as moved to a reset from this long before it to this long after.
@@ -48,19 +48,19 @@ def reset_that_counts(resets: Iterable[int], joined: Numbers, first_visit: int =
 
 def current_run(course: Course) -> Course:
     """Without the classes that went before, and without dates that its activity belies."""
-    person, day = _visits(course)
+    person, day = _active_days(course)
     if not len(day):
         return course
     if found := _latest_class(course, person, day):
         course = _from(course, *found)
-        person, day = _visits(course)
+        person, day = _active_days(course)
     if (former := _former_without_a_log(course, person)).sum() >= FEWEST:
         course = _from(course, int(day.min()), former)
-        person, day = _visits(course)
+        person, day = _active_days(course)
     return _with_true_dates(course, person, day)
 
 
-def _visits(course: Course) -> tuple[Numbers, Numbers]:
+def _active_days(course: Course) -> tuple[Numbers, Numbers]:
     """Each row of `people` but staff's with each day on which they came, in that order."""
     users, times = course.events["user"].array.codes, course.events["time"].to_numpy()
     by_class = (course.people["role"] != "staff").to_numpy()[users]

@@ -3,12 +3,11 @@
 import html
 import re
 from collections import Counter, defaultdict
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 
 import pandas as pd
 
-from umplugin.keys import folded
-from umplugin.settings.preferences import PreferenceSettings
+from umplugin.core.keys import folded
 
 _MARKUP = re.compile(r"<[^<>]*>")
 # A letter that continues a word. Thai, Lao and East Asian letters give no such sign.
@@ -16,7 +15,7 @@ _LETTER = r"[^\W\u0e00-\u0eff\u2e80-\ud7af]"
 
 
 def count_mentions(
-    messages: Iterable[tuple[object, str]], tags: pd.DataFrame, settings: PreferenceSettings
+    messages: Iterable[tuple[object, str]], tags: pd.DataFrame, level_of: Callable[[str], object]
 ) -> pd.DataFrame:
     """`Course.mentions` from (author, HTML) pairs: a row for each author and each item that has keywords.
 
@@ -24,7 +23,7 @@ def count_mentions(
     """
     keywords = defaultdict(set)
     for item, tag in zip(tags["item"], tags["tag"], strict=True):
-        if _plain(tag) and not settings.level_of(tag):
+        if _plain(tag) and not level_of(tag):
             keywords[item].add(_plain(tag))
     patterns = {word: _whole(word) for words in keywords.values() for word in words}
     counts: defaultdict[str, Counter[str]] = defaultdict(Counter)

@@ -1,4 +1,4 @@
-"""A Course as bytes and back, so that `evaluate` needs neither the files nor a password again."""
+"""A Course as bytes and back, so that analysing it again needs neither the files nor a password again."""
 
 import io
 import json
@@ -8,7 +8,7 @@ from zipfile import ZipFile
 import pandas as pd
 import pyarrow as pa
 
-from umplugin.course import COLUMNS, Course, completed
+from umplugin.core.course import COLUMNS, Course, completed
 
 _FIELDS = "fields.json"
 _COMPRESSED = pa.ipc.IpcWriteOptions(compression="zstd", use_threads=False)
@@ -18,7 +18,7 @@ def pack(course: Course) -> bytes:
     plain = {field.name: getattr(course, field.name) for field in fields(course) if field.name not in COLUMNS}
     packed = io.BytesIO()
     with ZipFile(packed, "w") as archive:
-        archive.writestr(_FIELDS, json.dumps(plain | {"dropped": {}, "notes": []}, default=int))
+        archive.writestr(_FIELDS, json.dumps(plain | {"dropped": {}}, default=int))
         for name in COLUMNS:
             columns = {column: pa.array(values.array) for column, values in getattr(course, name).items()}
             table, sink = pa.table(columns), io.BytesIO()
@@ -29,13 +29,13 @@ def pack(course: Course) -> bytes:
 
 
 def unpack(packed: bytes) -> Course:
-    """Without the source's notes and counts of dropped rows. What an earlier version lacked is filled in."""
+    """Without the counts of dropped rows. What an earlier version lacked is filled in."""
     with ZipFile(io.BytesIO(packed)) as archive:
         frames = {
             name: completed(name, _frame(archive.read(name)) if name in archive.namelist() else None)
             for name in COLUMNS
         }
-        return Course(**json.loads(archive.read(_FIELDS)) | {"notes": ()} | frames)
+        return Course(**json.loads(archive.read(_FIELDS)) | frames)
 
 
 def _frame(stream: bytes) -> pd.DataFrame:

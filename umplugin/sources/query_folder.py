@@ -8,8 +8,8 @@ from typing import Any
 
 import pandas as pd
 
-from umplugin.course import COLUMNS, Course, build_course
-from umplugin.errors import InputError
+from umplugin.core.course import COLUMNS, Course, build_course
+from umplugin.core.errors import InputError
 from umplugin.settings import Settings
 from umplugin.sources.current_run import current_run
 from umplugin.sources.database.address import database_url, describe
@@ -66,6 +66,9 @@ class QueryFolderSite:
 
     def prefetch(self, ids: Iterable[str], deadline: float | None = None) -> None:
         """There is no mirror to fill."""
+
+    def keep_copies_in(self, folder: Path) -> None:
+        """It keeps none."""
 
     def forget(self, ids: Iterable[str]) -> None:
         """There is no mirror to empty."""

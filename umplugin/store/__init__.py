@@ -6,8 +6,8 @@ from contextlib import suppress
 from functools import cached_property
 from pathlib import Path
 
-from umplugin.entries import Entry
-from umplugin.errors import InputError, Stopped
+from umplugin.core.entries import Entry
+from umplugin.core.errors import InputError, Stopped
 from umplugin.store.database import StillRead, files_of
 from umplugin.store.health import RESULTS_FILE, TYPED_FILE, typed_damage
 from umplugin.store.records import DELETED_USERS, ERASURE, ORIGIN
@@ -38,7 +38,7 @@ class Store:
         self.typed = TypedStore(folder / TYPED_FILE)
         # Damaged results must stop nothing that can do without them. Whatever uses them meets the error.
         with suppress(sqlite3.DatabaseError, ValueError):
-            if self.results.fact(_COPIED_UNTIL) is None:
+            if self.results.state(_COPIED_UNTIL) is None:
                 self.copy_records()
 
     @cached_property
@@ -78,7 +78,7 @@ class Store:
         """
         with suppress(sqlite3.DatabaseError, ValueError):
             results, now = self.results, int(time.time())
-            since = 0 if everything else results.fact(_COPIED_UNTIL) or 0
+            since = 0 if everything else results.state(_COPIED_UNTIL) or 0
             # Under the writers' lock, so that no record with an earlier time can still be on its way.
             with self.typed.waiting(_COPY_WAIT_SECONDS), self.typed.transaction():
                 kinds = (ORIGIN, ERASURE, WITHDRAWN, DELETED_USERS)
@@ -86,13 +86,13 @@ class Store:
             if records:
                 with results.waiting(_COPY_WAIT_SECONDS), results.transaction():
                     for record in records:
-                        results.set_fact(f"{_RECORD}{record.kind} {record.key}", vars(record))
-                    results.set_fact(_COPIED_UNTIL, now)
+                        results.set_state(f"{_RECORD}{record.kind} {record.key}", vars(record))
+                    results.set_state(_COPIED_UNTIL, now)
 
 
 def copied_records(folder: Path) -> list[Entry]:
     """What `Store.copy_records` left, as far as it can be read."""
     with suppress(sqlite3.DatabaseError, ValueError, TypeError):
         if (folder / RESULTS_FILE).exists():
-            return [Entry(**record) for record in ResultStore(folder / RESULTS_FILE).facts(_RECORD)]
+            return [Entry(**record) for record in ResultStore(folder / RESULTS_FILE).states(_RECORD)]
     return []

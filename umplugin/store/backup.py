@@ -7,7 +7,7 @@ from contextlib import contextmanager
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from umplugin.errors import InputError
+from umplugin.core.errors import InputError
 from umplugin.store.health import TYPED_FILE, is_whole_backup
 from umplugin.store.records import LINEAGE, ORIGIN, noted, origin_conflict, recorded_erasures
 from umplugin.store.typed import TypedStore

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from contextlib import AbstractContextManager, contextmanager
 from pathlib import Path
 
-from umplugin.errors import InputError, Stopped
+from umplugin.core.errors import InputError, Stopped
 
 WAIT_SECONDS = 60
 # For readers to let go of deleted rows. Moodle gives a privacy request 30 s, and there are two databases.

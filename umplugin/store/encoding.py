@@ -1,4 +1,4 @@
-"""Result frames as JSON, one piece for each table and person, so that a page fetches only what it shows."""
+"""Result frames as JSON, one value for each table and person, so that a page fetches only what it shows."""
 
 from collections import defaultdict
 from collections.abc import Iterable
@@ -7,13 +7,13 @@ from typing import TYPE_CHECKING, Any, cast
 
 from pydantic_core import from_json, to_json
 
-from umplugin.phrases import Phrase
-from umplugin.tables import Results, Row, Table
+from umplugin.core.phrases import Phrase
+from umplugin.core.table import Results, Row, Table
 
 if TYPE_CHECKING:
     import pandas as pd
 
-_ROWS_AT_A_TIME = 50_000
+ROWS_AT_A_TIME = 50_000
 
 
 @dataclass
@@ -22,19 +22,21 @@ class Encoded:
 
     columns: dict[str, list[str]] = field(default_factory=dict)
     unavailable: dict[str, Phrase] = field(default_factory=dict)
-    pieces: list[tuple[str, str, bytes]] = field(default_factory=list)
-    # The packed Course, for `evaluate`.
+    by_person: list[tuple[str, str, bytes]] = field(default_factory=list)
+    facts: "dict[str, pd.DataFrame]" = field(default_factory=dict)
+    # The packed Course, for `evaluate` and for showing a change at once.
     input: bytes | None = None
 
     def rows(self, table: Table) -> list[Row]:
         """As the store will give them."""
-        pieces = (piece for name, _, piece in self.pieces if name == table.name)
-        return rows_of(table, self.columns.get(table.name, []), pieces)
+        values = (value for name, _, value in self.by_person if name == table.name)
+        return rows_of(table, self.columns.get(table.name, []), values)
 
     def extend(self, other: "Encoded") -> None:
         self.columns |= other.columns
         self.unavailable |= other.unavailable
-        self.pieces += other.pieces
+        self.by_person += other.by_person
+        self.facts |= other.facts
 
 
 def encode(results: Results) -> Encoded:
@@ -45,18 +47,21 @@ def encode(results: Results) -> Encoded:
             continue
         columns = [*table.columns, *(name for name in frame.columns if name not in table.columns)]
         encoded.columns[table.name] = columns
+        if table.facts:
+            encoded.facts[table.name] = frame[columns]
+            continue
         for user, parts in _by_person(table, frame, columns).items():
-            encoded.pieces.append((table.name, user, b"[%s]" % b",".join(parts)))
+            encoded.by_person.append((table.name, user, b"[%s]" % b",".join(parts)))
     return encoded
 
 
 def _by_person(table: Table, frame: "pd.DataFrame", columns: list[str]) -> dict[str, list[bytes]]:
     """Runs of rows as JSON without the outer brackets. Python's objects are large, hence the slices."""
     parts = defaultdict(list)
-    for start in range(0, len(frame), _ROWS_AT_A_TIME):
-        piece = frame.iloc[start : start + _ROWS_AT_A_TIME]
-        values = {name: piece[name].tolist() for name in columns}
-        owners = values[table.people[0]] if table.people else [""] * len(piece)
+    for start in range(0, len(frame), ROWS_AT_A_TIME):
+        part = frame.iloc[start : start + ROWS_AT_A_TIME]
+        values = {name: part[name].tolist() for name in columns}
+        owners = values[table.people[0]] if table.people else [""] * len(part)
         rows = defaultdict(list)
         for user, row in zip(owners, zip(*values.values(), strict=True), strict=True):
             rows[user].append(row)
@@ -65,12 +70,12 @@ def _by_person(table: Table, frame: "pd.DataFrame", columns: list[str]) -> dict[
     return parts
 
 
-def decode(columns: list[str], piece: bytes) -> list[Row]:
-    return [dict(zip(columns, row, strict=True)) for row in from_json(piece)]
+def decode(columns: list[str], value: bytes) -> list[Row]:
+    return [dict(zip(columns, row, strict=True)) for row in from_json(value)]
 
 
-def rows_of(table: Table, columns: list[str], pieces: Iterable[bytes]) -> list[Row]:
-    rows = [row for piece in pieces for row in decode(columns, piece)]
+def rows_of(table: Table, columns: list[str], values: Iterable[bytes]) -> list[Row]:
+    rows = [row for value in values for row in decode(columns, value)]
     if table.order:
         rows.sort(key=lambda row: [(row[name] is None, row[name]) for name in table.order])
     return rows

@@ -10,6 +10,7 @@ from zipfile import BadZipFile, ZipFile
 
 from pydantic_core import from_json
 
+from umplugin.core.catalogue import catalogue
 from umplugin.store.progress import Progress
 from umplugin.store.results import FORMAT, CourseInfo, format_of
 from umplugin.store.typed import REVISIONS
@@ -99,18 +100,22 @@ def _check_typed(connection: sqlite3.Connection, thorough: bool) -> None:
 
 
 def _check_results(connection: sqlite3.Connection, thorough: bool) -> None:
-    if format_of(connection) > FORMAT:
+    # Another format is migrated or refused elsewhere.
+    if format_of(connection) != FORMAT:
         return
     readers: dict[str, Callable[[bytes], object]] = {
         "info FROM courses": lambda info: CourseInfo(**from_json(info)),
         "state FROM progress": lambda state: Progress(**from_json(state)),
-        "value FROM facts": json.loads,
-        "rows FROM pieces": from_json,
+        "value FROM state": json.loads,
+        "rows FROM result_rows": from_json,
         "packed FROM inputs": _check_archive,
     }
     for column, read in readers.items():
         for (value,) in connection.execute(f"SELECT {column} LIMIT {-1 if thorough else 1}"):
             read(value)
+    for course, info in connection.execute("SELECT id, info FROM courses") if thorough else ():
+        for name in from_json(info)["columns"].keys() & {t.name for t in catalogue().values() if t.facts}:
+            connection.execute(f"SELECT 1 FROM facts_{name} WHERE course = ? LIMIT 1", [course])
 
 
 def _check_archive(packed: bytes) -> None:

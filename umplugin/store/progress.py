@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-# Keys of the store's facts.
+# Keys of the store's state.
 CHOSEN_COURSES = "chosen courses"
 LAST_RUN = "last run"
 

@@ -4,8 +4,8 @@ import json
 from collections.abc import Iterable
 from typing import Any
 
-from umplugin.entries import Entry
-from umplugin.erasures import Erasure, Erasures
+from umplugin.core.entries import Entry
+from umplugin.core.erasures import Erasure, Erasures
 from umplugin.store.typed import TypedStore
 
 # The source that the store belongs to.

@@ -3,35 +3,39 @@
 import json
 import sqlite3
 import time
-from collections.abc import Collection, Iterator
-from contextlib import contextmanager
+from collections.abc import Collection, Iterable, Iterator
+from contextlib import closing, contextmanager
 from dataclasses import dataclass, field, replace
+from functools import partial
 from pathlib import Path
 from typing import Any
 from uuid import uuid4
 
 from pydantic_core import from_json
 
-from umplugin.errors import InputError
-from umplugin.phrases import Phrase, phrase
+from umplugin.core.catalogue import summed
+from umplugin.core.days import Dates
+from umplugin.core.errors import InputError
+from umplugin.core.phrases import Phrase, phrase
+from umplugin.core.table import Reader, Row, Table
+from umplugin.store import facts
 from umplugin.store.database import Database
-from umplugin.store.encoding import Encoded, dump, rows_of
+from umplugin.store.encoding import ROWS_AT_A_TIME, Encoded, dump, rows_of
+from umplugin.store.migrations import results_3
 from umplugin.store.progress import Progress
-from umplugin.tables import Row, Table
 
-FORMAT = 2
+FORMAT = 3
+_FACT_BYTES = 30
 _SCHEMA = f"""
-BEGIN IMMEDIATE;
-CREATE TABLE IF NOT EXISTS facts (key TEXT PRIMARY KEY, value TEXT NOT NULL);
+CREATE TABLE IF NOT EXISTS state (key TEXT PRIMARY KEY, value TEXT NOT NULL);
 CREATE TABLE IF NOT EXISTS courses (id TEXT PRIMARY KEY, info BLOB NOT NULL);
-CREATE TABLE IF NOT EXISTS pieces (
+CREATE TABLE IF NOT EXISTS result_rows (
     course TEXT NOT NULL, name TEXT NOT NULL, user TEXT NOT NULL, rows BLOB NOT NULL,
     UNIQUE (course, name, user)
 );
 CREATE TABLE IF NOT EXISTS progress (course TEXT PRIMARY KEY, state BLOB NOT NULL);
 CREATE TABLE IF NOT EXISTS inputs (course TEXT PRIMARY KEY, packed BLOB NOT NULL);
 PRAGMA user_version = {FORMAT};
-COMMIT;
 """
 
 
@@ -46,10 +50,16 @@ class CourseInfo:
     start: int = 0
     end: int = 0
     site_url: str = ""
+    person_links: dict[str, str] = field(default_factory=dict)
     replies_known: bool = True
     visitors: bool = False
     has_log: bool = True
     why_no_students: Phrase | None = None
+    # The run's settings, and `core.changes.digests` of its entries. Migrated results have neither.
+    settings: dict[str, Any] = field(default_factory=dict)
+    digests: dict[str, str] = field(default_factory=dict)
+    # Somebody has been erased from the stored Course since it was analysed.
+    redacted: bool = False
     # The store sets the rest. `run` is new at every change, so it can key a cache.
     run: str = ""
     updated: int = 0
@@ -69,23 +79,43 @@ class Snapshot:
         """Why the table is unavailable, if it is."""
         if table.name in self.info.columns:
             return None
+        if table.summed_from:
+            return self.why(table.summed_from)
         return self.info.unavailable.get(table.name) or phrase("This analysis has not been run.")
 
-    def rows(self, table: Table, users: Collection[str] | None = None, limit: int = -1) -> list[Row]:
-        """Everybody's, or those of `users`; of at most `limit` people."""
-        query, values = "SELECT rows FROM pieces WHERE course = ? AND name = ?", [self.info.id, table.name]
+    def rows(self, table: Table, users: Collection[str] | None = None) -> list[Row]:
+        """Everybody's, or those of `users`."""
+        if table.summed_from and table.name not in self.info.columns:
+            return summed(table, Reader(self.rows, partial(self.select, users=users)))
+        if table.facts:
+            return self.select(table, "SELECT * FROM facts", users)
+        query, values = (
+            "SELECT rows FROM result_rows WHERE course = ? AND name = ?",
+            [self.info.id, table.name],
+        )
         if users is not None:
             query += " AND user IN (SELECT value FROM json_each(?))"
             values.append(json.dumps(list(users)))
-        pieces = [
-            piece for (piece,) in self.connection.execute(f"{query} ORDER BY rowid LIMIT {limit:d}", values)
-        ]
-        self.bytes_read += sum(map(len, pieces))
-        return rows_of(table, self.info.columns.get(table.name, []), pieces)
+        found = [rows for (rows,) in self.connection.execute(f"{query} ORDER BY rowid", values)]
+        self.bytes_read += sum(map(len, found))
+        return rows_of(table, self.info.columns.get(table.name, []), found)
+
+    def select(
+        self, table: Table, query: str, users: Collection[str] | None = None, dates: Dates | None = None
+    ) -> list[Row]:
+        rows = (
+            [] if self.why(table) else facts.select(self.connection, self.info.id, table, query, users, dates)
+        )
+        self.bytes_read += _FACT_BYTES * len(rows)
+        return rows
 
     def size(self, table: Table) -> int:
         """In bytes, as stored."""
-        query = "SELECT coalesce(sum(length(rows)), 0) FROM pieces WHERE course = ? AND name = ?"
+        if table.facts:
+            return sum(
+                _FACT_BYTES * row["n"] for row in self.select(table, "SELECT count(*) AS n FROM facts")
+            )
+        query = "SELECT coalesce(sum(length(rows)), 0) FROM result_rows WHERE course = ? AND name = ?"
         return self.connection.execute(query, [self.info.id, table.name]).fetchone()[0]
 
 
@@ -103,7 +133,11 @@ class ResultStore(Database):
         if version > FORMAT:
             raise self.newer_version()
         if version < FORMAT or not self.connection.execute("SELECT 1 FROM sqlite_master").fetchone():
-            self.connection.executescript(_SCHEMA)
+            with self.transaction() as connection:
+                if format_of(connection) == 2:
+                    results_3.upgrade(connection)
+                for statement in _SCHEMA.split(";"):
+                    connection.execute(statement)
         # A power cut may undo the last courses written, which the next run then does again.
         self.connection.execute("PRAGMA synchronous = NORMAL")
 
@@ -134,7 +168,7 @@ class ResultStore(Database):
 
     def write(
         self, info: CourseInfo, encoded: Encoded, keep_others: bool = False, progress: Progress | None = None
-    ) -> None:
+    ) -> bool:
         """Replace a course's results in one transaction: all of them, or only the tables given.
 
         Nothing is written if `info` was read from the store and the results have changed since.
@@ -142,32 +176,47 @@ class ResultStore(Database):
         with self.transaction() as connection:
             old = self.info(info.id)
             if info.run and not (old and old.run == info.run):
-                return
+                return False
             columns, unavailable = dict(encoded.columns), dict(encoded.unavailable)
             if keep_others and old:
                 given = {*columns, *unavailable}
                 columns |= {name: value for name, value in old.columns.items() if name not in given}
                 unavailable |= {name: why for name, why in old.unavailable.items() if name not in given}
                 connection.executemany(
-                    "DELETE FROM pieces WHERE course = ? AND name = ?", [(info.id, name) for name in given]
+                    "DELETE FROM result_rows WHERE course = ? AND name = ?",
+                    [(info.id, name) for name in given],
+                )
+                self._clear(
+                    info.id, {f"facts_{name}" for name in given}.intersection(facts.fact_tables(connection))
                 )
             else:
-                connection.execute("DELETE FROM pieces WHERE course = ?", [info.id])
+                self._clear(info.id, self.row_tables())
                 self.set_input(info.id, encoded.input)
             if progress:
                 self.set_progress(info.id, progress)
-            connection.executemany(
-                "INSERT INTO pieces VALUES (?, ?, ?, ?)", ((info.id, *piece) for piece in encoded.pieces)
-            )
-            state = {"run": uuid4().hex, "updated": int(time.time())}
-            stored = {**vars(info), **state, "columns": columns, "unavailable": unavailable}
-            connection.execute("REPLACE INTO courses VALUES (?, ?)", [info.id, dump(stored)])
+            _insert(connection, info.id, encoded)
+            # Only a run brings news from the source.
+            updated = info.updated if info.run and not progress else int(time.time())
+            self.set_info(replace(info, updated=updated, columns=columns, unavailable=unavailable))
+            return True
+
+    def set_info(self, info: CourseInfo) -> None:
+        self.connection.execute(
+            "REPLACE INTO courses VALUES (?, ?)", [info.id, dump(vars(info) | {"run": uuid4().hex})]
+        )
 
     def delete(self, course: str) -> None:
         with self.transaction() as connection:
-            for table in ("pieces", "progress", "inputs"):
-                connection.execute(f"DELETE FROM {table} WHERE course = ?", [course])
+            self._clear(course, [*self.row_tables(), "progress", "inputs"])
             connection.execute("DELETE FROM courses WHERE id = ?", [course])
+
+    def row_tables(self) -> list[str]:
+        """The SQL tables that have rows by course and user."""
+        return ["result_rows", *facts.fact_tables(self.connection)]
+
+    def _clear(self, course: str, tables: Iterable[str]) -> None:
+        for table in tables:
+            self.connection.execute(f"DELETE FROM {table} WHERE course = ?", [course])
 
     def progress(self) -> dict[str, Progress]:
         """For each course that a run has tried, with or without results."""
@@ -180,14 +229,13 @@ class ResultStore(Database):
 
     def invalidate(self, course: str) -> None:
         """After changing results by other means than a run: the next run must analyse the course again."""
-        self.set_input(course, None)
         self.set_progress(course, replace(self.progress_of(course), signature=""))
 
     def set_progress(self, course: str, progress: Progress) -> None:
         self.connection.execute("REPLACE INTO progress VALUES (?, ?)", [course, dump(vars(progress))])
 
     def input(self, course: str) -> bytes | None:
-        """The packed Course that the results came from, unless it was dropped."""
+        """The packed Course that the results came from, without those erased since."""
         found = self.connection.execute("SELECT packed FROM inputs WHERE course = ?", [course]).fetchone()
         return found[0] if found else None
 
@@ -198,17 +246,38 @@ class ResultStore(Database):
 
     def users(self, table: Table) -> set[str]:
         """Those who have rows in a table, in any course."""
-        query = "SELECT DISTINCT user FROM courses CROSS JOIN pieces ON course = id AND name = ?"
+        query = "SELECT DISTINCT user FROM courses CROSS JOIN result_rows ON course = id AND name = ?"
         return {user for (user,) in self.connection.execute(query, [table.name])}
 
-    def fact(self, key: str) -> Any:
+    def state(self, key: str) -> Any:
         """Something that the store remembers beside the results, such as its site; None if unset."""
-        found = self.connection.execute("SELECT value FROM facts WHERE key = ?", [key]).fetchone()
+        found = self.connection.execute("SELECT value FROM state WHERE key = ?", [key]).fetchone()
         return json.loads(found[0]) if found else None
 
-    def facts(self, prefix: str) -> list[Any]:
-        found = self.connection.execute("SELECT value FROM facts WHERE key GLOB ?", [f"{prefix}*"])
+    def states(self, prefix: str) -> list[Any]:
+        found = self.connection.execute("SELECT value FROM state WHERE key GLOB ?", [f"{prefix}*"])
         return [json.loads(value) for (value,) in found]
 
-    def set_fact(self, key: str, value: Any) -> None:
-        self.connection.execute("REPLACE INTO facts VALUES (?, ?)", [key, json.dumps(value)])
+    def set_state(self, key: str, value: Any) -> None:
+        self.connection.execute("REPLACE INTO state VALUES (?, ?)", [key, json.dumps(value)])
+
+
+def _insert(connection: sqlite3.Connection, course: str, encoded: Encoded) -> None:
+    connection.executemany(
+        "INSERT INTO result_rows VALUES (?, ?, ?, ?)", ((course, *each) for each in encoded.by_person)
+    )
+    for name, frame in encoded.facts.items():
+        for start in range(0, len(frame) + 1, ROWS_AT_A_TIME):
+            columns = (values.iloc[start : start + ROWS_AT_A_TIME].tolist() for _, values in frame.items())
+            facts.insert(connection, course, name, list(frame), zip(*columns, strict=True))
+
+
+@contextmanager
+def in_memory(encoded: Encoded) -> Iterator[Snapshot]:
+    """Results that are stored nowhere, to sum totals from."""
+    with closing(sqlite3.connect(":memory:")) as connection:
+        connection.executescript(_SCHEMA)
+        _insert(connection, "", encoded)
+        yield Snapshot(
+            CourseInfo("", "", "UTC", 0, columns=encoded.columns, unavailable=encoded.unavailable), connection
+        )

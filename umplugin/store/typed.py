@@ -7,8 +7,9 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any, Literal
 
-from umplugin.entries import Entry
-from umplugin.keys import digest
+from umplugin.core.changes import reads
+from umplugin.core.entries import Entry
+from umplugin.core.keys import digest
 from umplugin.store.database import Database
 
 MIGRATIONS = Path(__file__).with_name("migrations")
@@ -35,6 +36,13 @@ class TypedStore(Database):
         return [
             Entry(course, kind, user, key, json.loads(value), *rest)
             for course, kind, user, key, value, *rest in rows
+        ]
+
+    def read_by_analyses(self, course: str, at_once: bool = False) -> list[Entry]:
+        """Unsigned, since they may travel to another machine."""
+        kinds = dict.fromkeys(reads(at_once).values())
+        return [
+            replace(entry, author="") for kind in kinds for entry in self.entries(course=course, kind=kind)
         ]
 
     def distinct(self, column: Literal["course", "user"]) -> set[str]:

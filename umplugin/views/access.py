@@ -3,31 +3,35 @@
 import sqlite3
 from collections.abc import Callable, Collection, Hashable, Iterator, Mapping
 from contextlib import contextmanager, suppress
-from functools import cached_property
-from typing import Any, TypeVar
+from functools import cache, cached_property, partial
+from typing import Any, Literal, TypeVar
 
-from umplugin import options
-from umplugin.entries import Entry, Readers
-from umplugin.phrases import N_, Explained, Phrase, is_phrase, phrase
+from pydantic import TypeAdapter
+
+from umplugin.core.catalogue import summed
+from umplugin.core.changes import reads, unshown
+from umplugin.core.days import Dates
+from umplugin.core.entries import Entry, EntryKind, Readers
+from umplugin.core.options import OPTIONS, CourseOptions, options_from
+from umplugin.core.phrases import N_, Explained, Phrase, is_phrase, phrase
+from umplugin.core.roster import FULL_NAMES, GROUPS, HIDDEN_MEMBERS, MEMBERS, PEOPLE
+from umplugin.core.table import Audience, Reader, Row, Table
 from umplugin.store import Snapshot
 from umplugin.store.receipts import Receipts
 from umplugin.store.records import MISSING, noted
 from umplugin.store.typed import TypedStore
-from umplugin.tables import Audience, Row, Table
-from umplugin.tables.collaboration import ASSESSMENT
-from umplugin.tables.recommendations import RECOMMENDATIONS
-from umplugin.tables.roster import FULL_NAMES, GROUPS, HIDDEN_MEMBERS, MEMBERS, PEOPLE
 from umplugin.views import memory
 from umplugin.views.language import language
 from umplugin.views.outline import VisibleNames
-from umplugin.views.totals import TOTALS
 from umplugin.views.translations import Translator
 from umplugin.views.viewer import Viewer
 
 Value = TypeVar("Value")
 SAVE_WAIT_SECONDS = 10
 HIDDEN_NAME = N_("No longer available")
-_NO_LEVEL = dict.fromkeys(("level", "grade", "weakest"))
+# What a form may change: the student's own entries, those about a teacher's students, the whole course's, or
+# those of the course that rest on grades.
+Right = Literal["own", "students", "course", "course and grades"]
 
 
 class Forbidden(Explained):
@@ -35,19 +39,27 @@ class Forbidden(Explained):
 
 
 class Access:
-    """One viewer's window on one run of a course, narrowed to `group` if one is chosen.
+    """One viewer's window on one run of a course, narrowed to `group` and `dates` if they are chosen.
 
     `subject` is the student whom a page is about; for a student it is always themselves.
     Rows may be shared between requests: never change them.
     """
 
     def __init__(
-        self, snapshot: Snapshot, typed: TypedStore, viewer: Viewer, group: str = "", subject: str = ""
+        self,
+        snapshot: Snapshot,
+        typed: TypedStore,
+        viewer: Viewer,
+        group: str = "",
+        subject: str = "",
+        dates: Dates | None = None,
     ) -> None:
         self._snapshot, self._typed = snapshot, typed
         self._shelves: dict[Hashable, memory.Shelf] = {}
         self._weighed = snapshot.bytes_read
         self.course, self.viewer, self.group = snapshot.info, viewer, group
+        self.dates = dates
+        self.changed_what_analyses_read = False
         self.is_teacher = viewer.role == "teacher"
         self.may_see_class = self.is_teacher and viewer.groups is None
         # Whether the page covers everyone, so that class-wide figures describe what it shows.
@@ -67,17 +79,23 @@ class Access:
         """As much of `rows` as is about these people, without reading the rest."""
         return self._rows(table, users) if users else []
 
-    def leading(self, table: Table, people: int) -> list[Row]:
-        """As much of `rows` as is about the first few people, as the analysis listed them."""
-        return self._rows(table, self._people, people)
-
     def own(self, table: Table) -> list[Row]:
         """The rows about the subject."""
         return self.about(table, [self.subject])
 
+    def select(
+        self, table: Table, query: str, users: Collection[str] | None = None, dated: bool = False
+    ) -> list[Row]:
+        """The query's `facts` are those that the viewer may see, or as many as are about `users`."""
+        if self.why(table):
+            return []
+        people = self._people if users is None else list(filter(self._sees, users))
+        compute = partial(self._snapshot.select, table, query, people, self.dates if dated else None)
+        return self.remember((table.name, query, dated), compute) if users is None else compute()
+
     def why(self, table: Table) -> Phrase | None:
         """Why the viewer gets no rows of this table, if that is so."""
-        table = TOTALS[table].source if table in TOTALS else table
+        table = self._source(table) or table
         if not self.is_teacher:
             if (
                 table.grades
@@ -92,7 +110,7 @@ class Access:
         return self._snapshot.why(table)
 
     def stored_bytes(self, table: Table) -> int:
-        return self._snapshot.size(TOTALS[table].source if table in TOTALS else table)
+        return self._snapshot.size(self._source(table) or table)
 
     def remember(self, key: Hashable, compute: Callable[[], Value]) -> Value:
         """Keep what is worked out from `rows` alone, for teachers with the same rights until the next run."""
@@ -100,7 +118,9 @@ class Access:
             return compute()
         viewer = self.viewer
         return self._kept(
-            (viewer.groups, viewer.grades, viewer.full_names, viewer.names_in, self.group), key, compute
+            (viewer.groups, viewer.grades, viewer.full_names, viewer.names_in, self.group, self.dates),
+            key,
+            compute,
         )
 
     def is_student(self, user: str) -> bool:
@@ -128,8 +148,8 @@ class Access:
         return self._kept(None, ("translator", lang), lambda: Translator(self._snapshot, lang))
 
     @cached_property
-    def options(self) -> options.CourseOptions:
-        return options.options_from(self._typed.entries(course=self.course.id, kind=options.KIND))
+    def options(self) -> CourseOptions:
+        return options_from(self._typed.entries(course=self.course.id, kind=OPTIONS))
 
     def entries(self, kind: str | None, user: str | None = None) -> list[Entry]:
         """What was typed about the course (user "") or about people, that the viewer may read."""
@@ -167,16 +187,17 @@ class Access:
         teammates = self.teammates() if shared else {}
         return [entry for entry in shared if entry.user in teammates]
 
-    def team_levels(self) -> dict[str, str]:
-        """The teammates' levels by id, where the teacher lets teams see them."""
-        if not self.options.team_levels:
-            return {}
-        rows = self._snapshot.rows(ASSESSMENT, self.teammates())
-        return {row["user"]: row["level"] for row in rows if row["level"] and self._shows_level(row)}
+    def about_team(self, table: Table) -> list[Row]:
+        """The teammates' `team_columns`, where the teacher lets teams see them."""
+        rows = self._snapshot.rows(table, self.teammates()) if self.options.team_levels else []
+        return [
+            {name: row[name] for name in ("user", *table.team_columns)}
+            for row in self._for_student(table, rows)
+        ]
 
     def put(
         self,
-        kind: str,
+        kind: EntryKind,
         key: str,
         value: Any,
         user: str = "",
@@ -184,23 +205,35 @@ class Access:
         merge: Callable[[Any, Any], Any] | None = None,
     ) -> None:
         """Save an entry about a student, or about the course. A student's entries are about themselves."""
-        entry = Entry(self.course.id, kind, self._writable(user), key, value, self.viewer.user, readers)
+        _shape(kind.shape).validate_python(value)
+        entry = Entry(self.course.id, kind, self._writable(kind, user), key, value, self.viewer.user, readers)
         if merge:
             self._typed.update(entry, merge)
         else:
             self._typed.put(entry)
 
-    def delete(self, kind: str, key: str, user: str = "") -> None:
-        self._typed.withdraw(course=self.course.id, kind=kind, user=self._writable(user), key=key)
+    def delete(self, kind: EntryKind, key: str, user: str = "") -> None:
+        self._typed.withdraw(course=self.course.id, kind=kind, user=self._writable(kind, user), key=key)
+
+    def may(self, right: Right) -> bool:
+        held = {"own": not self.is_teacher, "students": self.is_teacher, "course": self.may_configure}
+        return held.get(right, self.may_configure and self.viewer.grades)
+
+    @property
+    def awaits_analysis(self) -> bool:
+        """Whether something has been saved that the results do not show yet."""
+        return bool(unshown(self.course.digests, self._typed.read_by_analyses(self.course.id, at_once=True)))
 
     @contextmanager
-    def saving(self) -> Iterator[Receipts]:
+    def saving(self, right: Right) -> Iterator[Receipts]:
         """One transaction around a form's writes."""
+        if not self.may(right):
+            raise Forbidden(phrase("You may not change this."))
         self._check_may_write()
         with self._typed.waiting(SAVE_WAIT_SECONDS), self._typed.transaction():
             yield Receipts(self._typed, self.course.id, self.viewer.user)
 
-    def note_in_passing(self, kind: str, values: Mapping[str, Any]) -> None:
+    def note_in_passing(self, kind: EntryKind, values: Mapping[str, Any]) -> None:
         """Private entries by key, saved only if that takes no waiting.
 
         Showing a page must never fail on it.
@@ -215,8 +248,9 @@ class Access:
         if self.viewer.frozen:
             raise Forbidden(phrase("This course is frozen, so nothing can be changed."))
 
-    def _writable(self, user: str) -> str:
+    def _writable(self, kind: EntryKind, user: str) -> str:
         self._check_may_write()
+        self.changed_what_analyses_read |= kind in reads(at_once=True).values()
         if not self.is_teacher and user in ("", self.viewer.user):
             return self.viewer.user
         if not (self.is_student(user) if user else self.may_configure):
@@ -229,8 +263,17 @@ class Access:
             return for_teachers and (not entry.user or self._sees(entry.user))
         return entry.author == self.viewer.user and (for_teachers or not self.viewer.logged_in_as)
 
-    def _shows_level(self, assessment: Row) -> bool:
-        return assessment["most_post"] or self.options.show_levels
+    def _source(self, table: Table) -> Table | None:
+        """What the table is summed from for this viewer, if it is."""
+        source, stored = table.summed_from, self.course.columns
+        return (
+            source
+            if source and (table.name not in stored or (self.dates and source.name in stored))
+            else None
+        )
+
+    def _for_student(self, table: Table, rows: list[Row]) -> list[Row]:
+        return [table.for_student(row, self.options) for row in rows] if table.for_student else rows
 
     def _sees_group(self, group: str) -> bool:
         """One whose students the viewer all sees, whether or not it is their own."""
@@ -287,21 +330,24 @@ class Access:
         }
         return [row | {"name": full[row["user"]]} if row["user"] in full else row for row in rows]
 
-    def _rows(self, table: Table, users: Collection[str] | None, limit: int = -1) -> list[Row]:
+    def _rows(self, table: Table, users: Collection[str] | None) -> list[Row]:
         if self.why(table):
             return []
-        if table in TOTALS:
-            return TOTALS[table].rows(self.rows)
-        rows = self._snapshot.rows(table, users if table.people else None, limit)
+        if self._source(table):
+            rows = summed(table, Reader(self.rows, partial(self.select, users=users, dated=True)))
+            return (
+                [row for row in rows if row["user"] in users] if table.people and users is not None else rows
+            )
+        rows = self._snapshot.rows(table, users if table.people else None)
         if self._people is not None:
             rows = [row for row in rows if all(self._sees(row[column]) for column in table.people)]
         if table.group and not self.whole_class:
             seen = set(filter(self._sees_group, {row[table.group] for row in rows}))
             rows = [row for row in rows if row[table.group] in seen]
-        if table is RECOMMENDATIONS and not self.is_teacher and self.viewer.openable is not None:
-            rows = [row for row in rows if row["item"] in self.viewer.openable]
-        if table is ASSESSMENT and not self.is_teacher:
-            rows = [row if self._shows_level(row) else row | _NO_LEVEL for row in rows]
+        if table.openable and not self.is_teacher and self.viewer.openable is not None:
+            rows = [row for row in rows if row[table.openable] in self.viewer.openable]
+        if not self.is_teacher:
+            rows = self._for_student(table, rows)
         if table.grade_columns and not (self.is_teacher and self.viewer.grades):
             rows = [row | dict.fromkeys(table.grade_columns) for row in rows]
         if table.outline_names and not self.is_teacher:
@@ -313,6 +359,9 @@ class Access:
             if table.rank:
                 rows = [row | {table.rank: place} for place, row in enumerate(rows, 1)]
         return self._in_full(rows) if table.named else rows
+
+
+_shape = cache(TypeAdapter)
 
 
 def _changed(rows: list[Row], columns: tuple[str, ...], change: Callable[[Any], Any]) -> list[Row]:

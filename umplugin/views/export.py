@@ -11,9 +11,10 @@ from zoneinfo import ZoneInfo
 
 from pydantic_core import to_json
 
-from umplugin.errors import InputError
-from umplugin.phrases import is_phrase, say
-from umplugin.tables import Table, catalogue
+from umplugin.core.catalogue import catalogue
+from umplugin.core.errors import InputError
+from umplugin.core.phrases import is_phrase, say
+from umplugin.core.table import Table
 from umplugin.views.access import Access
 from umplugin.views.language import language
 

@@ -14,8 +14,8 @@ from babel.dates import format_date, format_skeleton, format_time
 from babel.lists import format_list
 from babel.numbers import format_decimal, format_percent
 
-from umplugin.days import date_of
-from umplugin.phrases import say
+from umplugin.core.days import date_of
+from umplugin.core.phrases import say
 
 LANGUAGES = {"en": "en_GB", "es": "es"}
 

@@ -2,14 +2,14 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Mapping
-from urllib.parse import urlencode
+from urllib.parse import quote
 
 
 class Links(ABC):
     """An empty address means that the thing cannot be reached from here, and the page leaves it out."""
 
-    def __init__(self, course: str, site_url: str, messaging: bool = True) -> None:
-        self.course, self.site_url, self.messaging = course, site_url.rstrip("/"), messaging
+    def __init__(self, course: str, site_url: str, people: Mapping[str, str]) -> None:
+        self.course, self.site_url, self._people = course, site_url.rstrip("/"), people
 
     @abstractmethod
     def to(self, path: str, query: Mapping[str, str]) -> str:
@@ -25,10 +25,10 @@ class Links(ABC):
 
     def lms(self, url: str) -> str:
         """An address in the LMS, from its path."""
-        return self.site_url + url if url.startswith("/") and self.site_url.startswith("http") else ""
+        return self.site_url + url if url.startswith("/") and self.site_url.startswith(("http", "/")) else ""
 
-    def profile(self, user: str) -> str:
-        return self.lms("/user/view.php?" + urlencode({"id": user, "course": self.course}))
-
-    def message(self, user: str) -> str:
-        return self.lms("/message/index.php?" + urlencode({"id": user})) if self.messaging else ""
+    def person(self, page: str, user: str) -> str:
+        """Their "profile" in the LMS, or a "message" to them."""
+        return self.lms(
+            self._people.get(page, "").format(user=quote(user, safe=""), course=quote(self.course, safe=""))
+        )

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from math import ceil
 from unicodedata import normalize
 
-from umplugin.tables import Row
+from umplugin.core.table import Row
 from umplugin.views.view import View
 
 # Fewer rows are taken in at a glance.

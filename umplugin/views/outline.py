@@ -2,9 +2,9 @@
 
 from typing import Any
 
+from umplugin.core.catalogue import catalogue
+from umplugin.core.roster import BARRED_ITEMS, CLOSED_ITEMS, ITEMS
 from umplugin.store import Snapshot
-from umplugin.tables.recommendations import TOPICS
-from umplugin.tables.roster import BARRED_ITEMS, CLOSED_ITEMS, ITEMS
 from umplugin.views.viewer import Viewer
 
 
@@ -22,7 +22,13 @@ class VisibleNames:
         }
         # An activity can be reached by a link while its section is hidden.
         shown = items.keys() - student.unlisted
-        topics = {row["topic"] for row in snapshot.rows(TOPICS) if not shown.isdisjoint(row["items"])}
+        topics = {
+            row[table.heading[0]]
+            for table in catalogue().values()
+            if table.heading
+            for row in snapshot.rows(table)
+            if not shown.isdisjoint(row[table.heading[1]])
+        }
         self._names, self._stand_in = {*items.values(), *topics}, stand_in
 
     def shown(self, cell: Any) -> Any:

@@ -2,18 +2,18 @@
 
 import time
 from functools import cache
-from importlib import import_module
 from importlib.resources import files
 
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 from markupsafe import Markup
 
-from umplugin.phrases import phrase
+from umplugin.core.catalogue import features
+from umplugin.core.phrases import phrase
 from umplugin.views.access import Forbidden
 from umplugin.views.charts import axis_top
 from umplugin.views.forms import all_forms
 from umplugin.views.language import Language
-from umplugin.views.pages import DASHBOARD, STUDENT_PATH, Page
+from umplugin.views.pages import OPTIONS_PAGE, STUDENT_PATH, Page, Panel, pages
 from umplugin.views.view import View, student_path
 
 TEMPLATES = files("umplugin.templates")
@@ -25,13 +25,14 @@ def render_page(view: View, page: Page) -> Markup:
         raise Forbidden(phrase("This is for teachers."))
     view.path = student_path(view.subject) if page.path == STUDENT_PATH else page.path
     nobody = nobody_to_show(view)
-    panels = [] if nobody else [(name, _render_panel(view, name)) for name in page.panels]
+    panels = [] if nobody else [(each.name, _render_panel(view, each)) for each in pages()[page]]
     frame = environment(view.language).get_template("portlet.html" if page.path == "portlet" else "page.html")
     return Markup(
         frame.render(
             view=view,
             page=page,
-            tabs=[tab for tab in DASHBOARD if tab.path != "options" or view.may_configure],
+            tabs=[tab for tab in pages() if tab.tab and (tab != OPTIONS_PAGE or view.may_configure)],
+            dated=any(each.dated for each in pages()[page]),
             panels=panels,
             nobody=nobody,
             stale=time.time() - view.course.updated > view.settings.pages.stale_hours * 3600,
@@ -58,7 +59,7 @@ def nobody_to_show(view: View) -> str:
         if view.is_student(view.subject):
             return ""
         return view.say(phrase("There is nothing about you here yet. This fills after the next update."))
-    if view.size:
+    if view.students:
         return ""
     if view.viewer.groups == frozenset():
         return view.say(
@@ -94,14 +95,14 @@ def environment(language: Language) -> Environment:
         columns=lambda rows, *names: [[row[name] for name in names] for row in rows],
         translate=language.gettext,
     )
+    jinja.globals.update({name: jinja.get_template(f"{name}.html").module for name in ("ui", "charts")})
     return jinja
 
 
 @cache
 def styles() -> Markup:
-    sheets = sorted(
-        (TEMPLATES / "styles").iterdir(), key=lambda sheet: (sheet.name != "base.css", sheet.name)
-    )
+    folders = [TEMPLATES, *(TEMPLATES / feature.__name__.rpartition(".")[2] for feature in features())]
+    sheets = [sheet for folder in folders if (sheet := folder / "styles.css").is_file()]
     return Markup(" ".join(" ".join(sheet.read_text("utf-8") for sheet in sheets).split()))
 
 
@@ -110,9 +111,12 @@ def _script() -> Markup:
     return Markup((TEMPLATES / "drafts.js").read_text("utf-8"))
 
 
-def _render_panel(view: View, name: str) -> Markup:
-    view.panel = name
-    context = import_module(f"umplugin.views.panels.{name}").context(view)
-    if context is None:
+def _render_panel(view: View, panel: Panel) -> Markup:
+    view.panel = panel.name
+    if (context := panel.context(view)) is None:
         return Markup()
-    return Markup(environment(view.language).get_template(f"panels/{name}.html").render(context, view=view))
+    html = Markup(environment(view.language).get_template(panel.template).render(context, view=view))
+    if view.dates and not panel.dated and view.path != OPTIONS_PAGE.path:
+        mark = Markup(' <span class="um-tag">{}</span></h2>').format(view.language.gettext("Whole course"))
+        return html.replace(Markup("</h2>"), mark, 1)
+    return html

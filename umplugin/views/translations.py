@@ -3,8 +3,8 @@
 import re
 from typing import Any
 
+from umplugin.core.roster import GROUPS, ITEMS, TRANSLATIONS
 from umplugin.store import Snapshot
-from umplugin.tables.roster import GROUPS, ITEMS, TRANSLATIONS
 
 
 class Translator:

@@ -4,17 +4,18 @@ import re
 from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cached_property
-from urllib.parse import quote, urlencode
+from urllib.parse import parse_qsl, quote, urlencode
 
-from umplugin.days import day_of
-from umplugin.phrases import Phrase, phrase
+from umplugin.core.catalogue import catalogue
+from umplugin.core.days import day_of
+from umplugin.core.phrases import Phrase, phrase
+from umplugin.core.roster import OUTCOME_SCALE, PEOPLE
+from umplugin.core.table import Row
 from umplugin.settings import Settings
 from umplugin.store import Snapshot
 from umplugin.store.typed import TypedStore
-from umplugin.tables import Row
-from umplugin.tables.roster import OUTCOME_SCALE, PEOPLE
-from umplugin.tables.sessions import CLASS_ACTIVITY
 from umplugin.views.access import Access
+from umplugin.views.dates import KEYS, dates_in
 from umplugin.views.language import language
 from umplugin.views.links import Links
 from umplugin.views.viewer import Viewer
@@ -30,7 +31,7 @@ class Rejection:
 
 
 class View(Access):
-    """`query` holds the page's parameters: `group`, and the order and page of a listing."""
+    """`query` holds the page's parameters: `group`, the dates, and the order and page of a listing."""
 
     rejection: Rejection | None = None
     # The page's own path, and the panel at hand; rendering sets them.
@@ -47,7 +48,14 @@ class View(Access):
         subject: str = "",
     ) -> None:
         self.settings, self.links, self.query = settings, links, query or {}
-        super().__init__(snapshot, typed, viewer, self.query.get("group", ""), subject)
+        super().__init__(
+            snapshot,
+            typed,
+            viewer,
+            self.query.get("group", ""),
+            subject,
+            None if subject else dates_in(self.query, snapshot.info),
+        )
         self.language = language(viewer.lang)
         self.say = self.language.say
 
@@ -68,20 +76,33 @@ class View(Access):
             "student ids", lambda: [row["user"] for row in self.rows(PEOPLE) if row["role"] == "student"]
         )
 
-    @property
-    def size(self) -> int:
-        """How many students the viewer may see."""
-        stored = self.rows(CLASS_ACTIVITY) if self.whole_class else []
-        return stored[0]["students"] if stored else len(self.students)
-
     def name_of(self, user: str) -> str:
         return self.about(PEOPLE, [user])[0]["name"]
 
     def link(self, path: str, **query: str) -> str:
-        """To another page or download, keeping the group filter."""
-        return self.links.to(
-            path, {key: value for key, value in {"group": self.group, **query}.items() if value}
+        """To another page or download, keeping the group and the dates."""
+        follows = (
+            not (table := catalogue().get(path.removeprefix("export/")))
+            or path == table.name
+            or table.follows_dates
         )
+        kept = {key: self.query.get(key, "") for key in KEYS if self.dates and follows}
+        return self.links.to(
+            path, {key: value for key, value in {"group": self.group, **kept, **query}.items() if value}
+        )
+
+    @property
+    def days(self) -> tuple[int, int]:
+        """The first and last of the chosen dates."""
+        assert self.dates
+        return day_of(self.dates.since + 1, self.course.timezone), day_of(
+            self.dates.until, self.course.timezone
+        )
+
+    def link_as_form(self) -> tuple[str, list[tuple[str, str]]]:
+        """This page without its dates, as the action and the hidden fields of a form that asks for others."""
+        action, _, query = self.link(self.path, **dict.fromkeys(KEYS, "")).partition("?")
+        return action, parse_qsl(query)
 
     def student_link(self, user: str, file: str = "") -> str:
         return self.links.to(student_path(user) + (f"/{file}" if file else ""), {})
@@ -128,7 +149,11 @@ class View(Access):
 
 
 def place_in(query: Mapping[str, str]) -> dict[str, str]:
-    return {key: value for key, value in query.items() if re.fullmatch(r"[a-z]+_(page|order)|saved", key)}
+    return {
+        key: value
+        for key, value in query.items()
+        if re.fullmatch(r"[a-z]+_(page|order)|saved|dates|since|until", key)
+    }
 
 
 def student_path(user: str) -> str:

@@ -8,9 +8,9 @@ from flask import Flask, Response, g, jsonify, request
 from markupsafe import Markup
 from werkzeug import exceptions
 
-from umplugin.errors import InputError, Stopped
-from umplugin.faults import log_fault, trace_of
-from umplugin.phrases import N_, phrase
+from umplugin.core.errors import InputError, Stopped
+from umplugin.core.faults import log_fault, trace_of
+from umplugin.core.phrases import N_, phrase
 from umplugin.settings import Settings
 from umplugin.store.health import trouble
 from umplugin.views.access import Forbidden

@@ -10,16 +10,17 @@ from wsgiref.types import StartResponse, WSGIApplication, WSGIEnvironment
 
 import click
 import jwt
-from flask import Flask, Response, request
+from flask import Flask, Request, Response, request
 from markupsafe import Markup
 from werkzeug.middleware.dispatcher import DispatcherMiddleware
 from werkzeug.utils import redirect
 
-from umplugin.errors import InputError
+from umplugin.core.errors import InputError
+from umplugin.core.roster import ITEMS, MEMBERS, PEOPLE
+from umplugin.features.collaboration import ASSESSMENT
 from umplugin.settings import Settings
+from umplugin.settings.moodle import MoodleSettings
 from umplugin.store import Store
-from umplugin.tables.collaboration import ASSESSMENT
-from umplugin.tables.roster import MEMBERS, PEOPLE
 from umplugin.views.language import Language, language
 from umplugin.views.render import environment, render_document, styles
 from umplugin.web.app import create_app
@@ -31,6 +32,7 @@ if TYPE_CHECKING:
 
 LOOPBACK = "127.0.0.1"
 TOKEN_SECONDS = 60
+STAND_IN = "/moodle"
 
 
 def serve_demo(settings: Settings, site: "Site") -> None:
@@ -44,7 +46,7 @@ def serve_demo(settings: Settings, site: "Site") -> None:
 
 def demo_app(settings: Settings, site: "Site") -> WSGIApplication:
     course, secret = site.courses[0], secrets.token_hex(32)
-    app = create_app(settings.model_copy(update={"secret": secret}))
+    app = create_app(settings.model_copy(update={"secret": secret, "moodle": MoodleSettings(url=STAND_IN)}))
     app.config["TRUSTED_HOSTS"] = [LOOPBACK, "localhost"]
     app.after_request(partial(_as_document, language(settings.pages.language), course))
     mounts: dict[str, WSGIApplication] = {
@@ -53,6 +55,7 @@ def demo_app(settings: Settings, site: "Site") -> WSGIApplication:
         )
         for name, claims in _personas(Store(settings.store), site, course).items()
     }
+    mounts[STAND_IN] = partial(_stand_in, Store(settings.store), language(settings.pages.language), course)
     return DispatcherMiddleware(redirect(f"/teacher/courses/{course}/portlet"), mounts)
 
 
@@ -73,8 +76,18 @@ def _personas(store: Store, site: "Site", course: str) -> dict[str, dict[str, An
     return {
         "teacher": {"sub": staff["teacher"], "role": "teacher", "groups": None, "grades": True},
         "tutor": {"sub": staff["tutor"], "role": "teacher", "groups": groups, "grades": True},
-        "student": {"sub": student, "role": "student"},
+        "student": {"sub": student, "role": "student", "groups": None},
     }
+
+
+def _stand_in(
+    store: Store, words: Language, course: str, environ: WSGIEnvironment, respond: StartResponse
+) -> Iterable[bytes]:
+    with store.results.reading(course) as snapshot:
+        names = {row["url"]: row["name"] for row in snapshot.rows(ITEMS)} if snapshot else {}
+    title = names.get(Request(environ).full_path, "Moodle")
+    text = words.gettext("On a real site, this link opens a page of Moodle. Go back to return to the demo.")
+    return Response(render_document(words, title, Markup("<p>{}</p>").format(text)))(environ, respond)
 
 
 def _signed(

@@ -8,9 +8,9 @@ from flask import Response, request
 from werkzeug.exceptions import BadRequest, NotFound
 from werkzeug.utils import secure_filename
 
-from umplugin.errors import InputError
+from umplugin.core.errors import InputError
+from umplugin.features.open_model.files import MODEL_FILES, model_file
 from umplugin.views.access import Forbidden
-from umplugin.views.downloads import MODEL_FILES, model_file
 from umplugin.views.export import MEDIA_TYPES, export_table, exported_table
 from umplugin.views.pages import STUDENT_PATH
 from umplugin.web.service import Route, Service
@@ -38,7 +38,7 @@ def _table(service: Service, claims: Claims, table: str) -> Response:
     query = request.args.to_dict()
     with service.view(claims, query) as view:
         # A table that was worked out but is withheld must not pass for an empty one.
-        if wanted.name in view.course.columns and (reason := view.why(wanted)):
+        if (wanted.summed_from or wanted).name in view.course.columns and (reason := view.why(wanted)):
             raise Forbidden(reason)
         quick = view.stored_bytes(wanted) < QUICK_BYTES[format]
     arguments = claims, query, wanted.name, format

@@ -1,31 +1,28 @@
-"""The service's processes for long work. They start when first needed, and yield the processor to pages."""
+"""The service's processes for long work. They start when first needed."""
 
 import threading
 from collections.abc import Callable
-from concurrent.futures import BrokenExecutor, Executor
+from concurrent.futures import BrokenExecutor, Executor, Future
 from typing import TypeVar
 
-from umplugin.processes import process_pool
+from umplugin.core.processes import process_pool
 
 Answer = TypeVar("Answer")
 
-PROCESSES = 2
-NICENESS = 10
-
 
 class Helpers:
-    def __init__(self) -> None:
+    def __init__(self, size: int, niceness: int) -> None:
+        self._shape = size, niceness
         self._pool: Executor | None = None
         self._lock = threading.Lock()
 
-    def do(self, work: Callable[..., Answer], *arguments: object) -> Answer:
+    def submit(self, work: Callable[..., Answer], *arguments: object) -> Future[Answer]:
         with self._lock:
             try:
-                future = (self._pool or self._start()).submit(work, *arguments)
+                return (self._pool or self._start()).submit(work, *arguments)
             except BrokenExecutor:  # One was killed.
-                future = self._start().submit(work, *arguments)
-        return future.result()
+                return self._start().submit(work, *arguments)
 
     def _start(self) -> Executor:
-        self._pool = process_pool(PROCESSES, NICENESS)
+        self._pool = process_pool(*self._shape)
         return self._pool

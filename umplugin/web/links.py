@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 from urllib.parse import quote, urlencode
 
+from umplugin.sources.moodle_pages import PERSON_LINKS
 from umplugin.store import CourseInfo
 from umplugin.views.links import Links
 from umplugin.web.tokens import Claims
@@ -11,8 +12,10 @@ from umplugin.web.tokens import Claims
 class ServiceLinks(Links):
     """Through the block where the token gives Moodle's address, else straight to the service at `root`."""
 
-    def __init__(self, course: CourseInfo, claims: Claims, root: str) -> None:
-        super().__init__(course.id, claims.wwwroot or course.site_url, claims.messaging)
+    def __init__(self, course: CourseInfo, claims: Claims, root: str, site_url: str = "") -> None:
+        people = PERSON_LINKS if claims.wwwroot else course.person_links
+        people = {name: path for name, path in people.items() if claims.messaging or name != "message"}
+        super().__init__(course.id, claims.wwwroot or course.site_url or site_url, people)
         self._sesskey = claims.sesskey
         if claims.wwwroot:
             self._start = f"{self.site_url}/blocks/umplugin/view.php?course={quote(course.id)}&path="

@@ -8,19 +8,20 @@ from flask import Response, request
 from werkzeug.exceptions import BadRequest, UnsupportedMediaType
 
 from umplugin.views.forms import Outdated, Rejected, all_forms
-from umplugin.views.pages import DASHBOARD, PAGES, STUDENT_PATH, Page, find_page
+from umplugin.views.pages import OVERVIEW, STUDENT_PATH, Page, find_page, pages
 from umplugin.views.render import page_title, render_page
 from umplugin.views.view import View, place_in, student_path
 from umplugin.web.service import Route, Service
 from umplugin.web.tokens import Claims
+from umplugin.web.updates import update
 
 FORM_TYPE = "application/x-www-form-urlencoded"
 
 
 def routes() -> Iterator[Route]:
     yield Route("GET", "/courses/{course}/", frozenset(["teacher", "student"]), _home)
-    for path in dict.fromkeys(page.path for page in PAGES):
-        roles = frozenset(page.role for page in PAGES if page.path == path)
+    for path in dict.fromkeys(page.path for page in pages()):
+        roles = frozenset(page.role for page in pages() if page.path == path)
         yield Route("GET", f"/courses/{{course}}/{path}", roles, partial(_show, path))
     for name, form in all_forms().items():
         yield Route(
@@ -29,7 +30,7 @@ def routes() -> Iterator[Route]:
 
 
 def _home(service: Service, claims: Claims) -> Response:
-    return _show(DASHBOARD[0].path if claims.role == "teacher" else STUDENT_PATH, service, claims)
+    return _show(OVERVIEW.path if claims.role == "teacher" else STUDENT_PATH, service, claims)
 
 
 def _show(path: str, service: Service, claims: Claims, user: str = "") -> Response:
@@ -42,11 +43,10 @@ def _show(path: str, service: Service, claims: Claims, user: str = "") -> Respon
 def _submit(name: str, service: Service, claims: Claims) -> Response:
     form, fields = all_forms()[name], _fields()
     page, subject = _page_at(fields.get("back", ""), claims.role)
-    page = page or find_page(form.page, claims.role)
-    assert page
+    page = page or form.page
     if page.path == STUDENT_PATH and claims.role == "teacher":
         subject = subject or fields.get("user", "")
-        page = page if subject else DASHBOARD[0]
+        page = page if subject else OVERVIEW
     place = place_in(dict(parse_qsl(f"{fields.get('place', '')}&{fields.get('then', '')}")))
     with service.view(claims, {**place, "saved": "", "group": fields.get("group", "")}, subject) as view:
         try:
@@ -54,7 +54,10 @@ def _submit(name: str, service: Service, claims: Claims) -> Response:
         except Rejected as rejected:
             return _rendered(view, page, 409 if isinstance(rejected, Outdated) else 400)
         location = view.link(student_path(view.subject) if page.path == STUDENT_PATH else page.path, **place)
+        outdated = view.changed_what_analyses_read and view.awaits_analysis
     service.store.copy_records()
+    if outdated and view.course.digests:
+        update(service.store.folder, view.course.id)
     return Response(status=303, headers={"Location": location + "#um-saved" * ("saved" in place)})
 
 

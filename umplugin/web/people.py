@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from flask import Response, jsonify
 
-from umplugin.erasures import ALL
+from umplugin.core.erasures import ALL
 from umplugin.web.service import Route, Service
 from umplugin.web.tokens import Claims
 
@@ -20,27 +20,27 @@ def routes() -> Iterator[Route]:
 
 
 def _courses(service: Service, claims: Claims, user: str) -> Response:
-    from umplugin.privacy.holdings import courses_holding
+    from umplugin.pipeline.privacy.holdings import courses_holding
 
     return jsonify(courses=courses_holding(service.store, user))
 
 
 def _people(service: Service, claims: Claims) -> Response:
-    from umplugin.privacy.holdings import people_held
+    from umplugin.pipeline.privacy.holdings import people_held
 
     assert claims.course
     return jsonify(people=people_held(service.store, claims.course))
 
 
 def _export(service: Service, claims: Claims, user: str) -> Response:
-    from umplugin.privacy.holdings import held_about
+    from umplugin.pipeline.privacy.holdings import held_about
 
     assert claims.course
     return jsonify(held_about(service.store, user, claims.course))
 
 
 def _erase(service: Service, claims: Claims, user: str = ALL) -> Response:
-    from umplugin.privacy.erase import erase
+    from umplugin.pipeline.privacy.erase import erase
 
     assert claims.course
     erase(service.store, user, claims.course)

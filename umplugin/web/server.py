@@ -8,7 +8,7 @@ from wsgiref.types import WSGIApplication
 
 from waitress import create_server
 
-from umplugin.errors import InputError
+from umplugin.core.errors import InputError
 from umplugin.settings.serve import ServeSettings
 from umplugin.web.limits import PLACES
 

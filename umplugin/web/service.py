@@ -8,8 +8,8 @@ from typing import Literal, TypeVar
 from flask import Response, has_request_context, request
 from werkzeug.exceptions import NotFound
 
-from umplugin.errors import Stopped
-from umplugin.phrases import N_
+from umplugin.core.errors import Stopped
+from umplugin.core.phrases import N_
 from umplugin.settings import Settings
 from umplugin.store import Store
 from umplugin.store.health import RESULTS_FILE, TYPED_FILE, damage_in
@@ -42,7 +42,7 @@ class Service:
         self.settings = settings
         self._store = Store(settings.store)
         self._files = self._identity()
-        self._helpers = Helpers()
+        self._helpers = Helpers(2, niceness=10)
         self._checked: tuple[object, str] = None, ""
 
     def damage(self, suspected: bool = False) -> str:
@@ -60,7 +60,7 @@ class Service:
 
     def aside(self, work: Callable[..., Answer], *arguments: object) -> Answer:
         """Have another process do long work, which here would keep blocks waiting for the interpreter."""
-        return self._helpers.do(_with_service, self.settings, work, *arguments)
+        return self._helpers.submit(_with_service, self.settings, work, *arguments).result()
 
     @property
     def store(self) -> Store:
@@ -79,7 +79,8 @@ class Service:
         with store.results.reading(claims.course or "") as snapshot:
             if snapshot is None:
                 raise NotFound(N_("This course has not been analysed yet. This fills after the next update."))
-            links = ServiceLinks(snapshot.info, claims, request.script_root if has_request_context() else "")
+            root = request.script_root if has_request_context() else ""
+            links = ServiceLinks(snapshot.info, claims, root, self.settings.moodle.url)
             yield View(snapshot, store.typed, claims.viewer(), self.settings, links, query, subject)
 
     def _identity(self) -> list[int]:

@@ -11,7 +11,7 @@ from pydantic import BaseModel, ConfigDict, Field, ValidationError, field_valida
 from werkzeug.datastructures import WWWAuthenticate
 from werkzeug.exceptions import Unauthorized
 
-from umplugin.errors import InputError
+from umplugin.core.errors import InputError
 from umplugin.views.viewer import Viewer
 
 ALGORITHM = "HS256"

@@ -5,16 +5,16 @@ from sklearn.ensemble import BaggingClassifier
 from sklearn.tree import DecisionTreeClassifier
 
 from tests.habit_classes import two_kinds
-from umplugin.analyses.behaviours.inputs import action_log, outcome_of
-from umplugin.api.frames import study_of
+from umplugin.analysis.frames import inputs_of
+from umplugin.features.habits.inputs import action_log, outcome_of
 from umplugin.mining.habits.evaluation import evaluate, predict_left_out
+from umplugin.mining.habits.settings import BehaviourSettings
 from umplugin.mining.habits.subspace import subspace_labels
-from umplugin.settings.behaviours import BehaviourSettings
 
 
 def arrays(events, grades):
-    study = study_of(events=events, grades=grades)
-    return action_log(study), outcome_of(study).values
+    inputs = inputs_of(events=events, grades=grades)
+    return action_log(inputs), outcome_of(inputs).values
 
 
 @pytest.mark.parametrize("seen", [10, 30, 50])

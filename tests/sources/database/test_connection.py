@@ -12,7 +12,7 @@ import pytest
 import sqlalchemy as sa
 
 from tests.servers import MariaDB
-from umplugin.errors import InputError
+from umplugin.core.errors import InputError
 from umplugin.settings import Settings
 from umplugin.settings.moodle import MoodleSettings
 from umplugin.sources.database.address import database_url

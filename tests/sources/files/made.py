@@ -3,7 +3,7 @@
 import csv
 import io
 
-from umplugin.phrases import say
+from umplugin.core.phrases import say
 from umplugin.settings.load import settings_from
 from umplugin.sources.files import read_courses
 

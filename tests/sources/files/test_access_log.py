@@ -4,7 +4,7 @@ import pickle
 import pytest
 
 from tests.sources.files.made import events, notes, read, write
-from umplugin.errors import InputError
+from umplugin.core.errors import InputError
 
 NOON = 1_758_794_400
 

@@ -7,7 +7,7 @@ from babel.dates import format_datetime
 from hypothesis import given
 from hypothesis import strategies as st
 
-from umplugin.errors import InputError
+from umplugin.core.errors import InputError
 from umplugin.settings import Settings
 from umplugin.sources.files.dates import read_times
 from umplugin.sources.files.part import Reading

@@ -14,7 +14,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from tests.sources.files.made import HEADER, as_csv, download, events, logged, notes, read, write
-from umplugin.errors import InputError
+from umplugin.core.errors import InputError
 
 NAMES = ["José Núñez", 'Zoë "Z" Müller, Jr.', "Françoise Lefèvre"]
 ROWS = [logged(f"{20 - n // 10}/03/24, 10:{59 - n:02}:07", 7 + n % 3, NAMES[n % 3]) for n in range(60)]

@@ -8,7 +8,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from tests.sources.files.made import download, events, logged, notes, read, roles, write
-from umplugin.errors import InputError
+from umplugin.core.errors import InputError
 
 TIME = "20/03/24, 10:00:00"
 COURSE = "Course: Invented"

@@ -6,9 +6,9 @@ import pandas as pd
 import pytest
 
 from tests.sources.files.made import download, events, logged, notes, read, roles, write
-from umplugin.analyses.visits import visits_of
-from umplugin.errors import InputError
-from umplugin.phrases import say
+from umplugin.analysis.events import student_events_of
+from umplugin.core.errors import InputError
+from umplugin.core.phrases import say
 from umplugin.settings import Settings
 from umplugin.sources.files import course_from_frames
 
@@ -87,7 +87,7 @@ def test_data_frames_keep_their_ids_and_zones():
 def test_uef_has_its_published_sessions(shared):
     course = read(shared / "uef")
     assert (len(course.events), len(course.students), len(course.grades)) == (95_626, 130, 130)
-    assert len(set(visits_of(course, 30).session)) == 8158
+    assert len(set(student_events_of(course, 30).session)) == 8158
 
 
 def test_settings_map_other_column_names(tmp_path):

@@ -9,9 +9,9 @@ import pandas as pd
 import pytest
 
 from tests.sources.files.made import events, notes, read, roles
-from umplugin.analyses import collaboration
-from umplugin.analyses.study import Study
-from umplugin.errors import InputError
+from umplugin.analysis.inputs import Inputs
+from umplugin.core.errors import InputError
+from umplugin.features.collaboration import model as collaboration
 
 MADRID = {"timezone": "Europe/Madrid"}
 
@@ -33,7 +33,7 @@ def expected(folder):
 
 def assert_indicators(course, expected):
     found = next(
-        rows for table, rows in collaboration.analyse(Study(course)).items() if table.name == "collaboration"
+        rows for table, rows in collaboration.analyse(Inputs(course)).items() if table.name == "collaboration"
     )
     columns = [column for column in expected if column.endswith(("_thrd", "_msg"))]
     assert len(columns) == 12

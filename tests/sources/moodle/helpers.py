@@ -4,7 +4,7 @@ import pandas as pd
 import sqlalchemy as sa
 
 from tests.databases import SAMPLE_AS_OF
-from umplugin.course import COLUMNS
+from umplugin.core.course import COLUMNS
 from umplugin.settings import Settings
 from umplugin.sources.moodle import MoodleSite
 

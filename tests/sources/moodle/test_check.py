@@ -13,8 +13,8 @@ from tests.databases import SAMPLE_AS_OF
 from tests.sources.moodle.helpers import LOG, assert_same_course, course_at, execute
 from tests.support import umplugin
 from umplugin.cli import cli
+from umplugin.core.errors import InputError
 from umplugin.demo import load, simulate
-from umplugin.errors import InputError
 from umplugin.settings import Settings
 from umplugin.sources.moodle import MoodleSite
 

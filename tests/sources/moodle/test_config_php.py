@@ -2,7 +2,7 @@ import pytest
 import sqlalchemy as sa
 
 from tests.databases import SAMPLE_AS_OF
-from umplugin.errors import InputError
+from umplugin.core.errors import InputError
 from umplugin.settings import Settings
 from umplugin.sources.moodle import MoodleSite
 from umplugin.sources.moodle.config_php import read_config_php

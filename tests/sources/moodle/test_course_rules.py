@@ -6,7 +6,7 @@ import pytest
 
 from tests.databases import SAMPLE_AS_OF
 from tests.sources.moodle.helpers import LOG, course_at, execute, site_at, who_can_open
-from umplugin.errors import InputError
+from umplugin.core.errors import InputError
 from umplugin.settings import Settings
 from umplugin.sources.moodle import MoodleSite
 from umplugin.sources.moodle.names import plain_name

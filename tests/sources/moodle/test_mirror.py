@@ -8,8 +8,8 @@ import pytest
 
 from tests.databases import SAMPLE_AS_OF
 from tests.sources.moodle.helpers import LOG, assert_same_course, execute, site_at, watch_queries
+from umplugin.core.erasures import Erasure, Erasures
 from umplugin.demo import load, simulate
-from umplugin.erasures import Erasure, Erasures
 from umplugin.sources.moodle.mirror import Mirror
 
 NEW_ROW = (

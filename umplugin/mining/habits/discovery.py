@@ -6,7 +6,8 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
-from umplugin.days import DAY
+from umplugin.core.days import DAY
+from umplugin.core.phrases import Unavailable, phrase
 from umplugin.mining.arrays import Floats, Ints
 from umplugin.mining.habits.c_index import choose_clusters
 from umplugin.mining.habits.features import (
@@ -23,8 +24,7 @@ from umplugin.mining.habits.model import HabitModel, Stage
 from umplugin.mining.habits.outcome import Link, link_outcome
 from umplugin.mining.habits.placement import Placement
 from umplugin.mining.habits.rules import RuleMiner
-from umplugin.phrases import Unavailable, phrase
-from umplugin.settings.behaviours import BehaviourSettings
+from umplugin.mining.habits.settings import BehaviourSettings
 
 
 @dataclass(frozen=True)

@@ -15,7 +15,7 @@ from umplugin.mining.arrays import Floats, Ints
 from umplugin.mining.habits.genetic import Search, genetic_kmeans
 from umplugin.mining.habits.lloyd import nearest
 from umplugin.mining.habits.rules import RuleMiner, Scorer
-from umplugin.settings.behaviours import RuleSettings
+from umplugin.mining.habits.settings import RuleSettings
 
 _RULES = RuleSettings()
 
@@ -24,7 +24,11 @@ class GeneticKMeans(ClusterMixin, BaseEstimator):
     """K-means started by a genetic search.
 
     Fitting sets `cluster_centers_` (the largest cluster first), `labels_`, `inertia_` and
-    `n_runs_`, the number of k-means runs that the search made.
+    `n_runs_`, the number of k-means runs that the search made. The parameters are the settings
+    `behaviours.population`, `patience` and `max_generations`.
+
+    >>> GeneticKMeans(n_clusters=2).fit_predict([[0], [1], [2], [50], [51]]).tolist()
+    [0, 0, 0, 1, 1]
     """
 
     def __init__(
@@ -62,7 +66,11 @@ class RuleClassifier(ClassifierMixin, BaseEstimator):
     """Classifies by the confidence of the HotSpot rules that hold. NaN passes no test.
 
     Each sequence lists the values to search. Fitting sets `classes_` and `rules_`, in which a
-    rule's `cluster` indexes `classes_`.
+    rule's `cluster` indexes `classes_`. The parameters are the settings `behaviours.rules`.
+
+    >>> rules = RuleClassifier().fit([[x] for x in range(20)], [x >= 10 for x in range(20)])
+    >>> rules.predict([[2], [17]]).tolist()
+    [False, True]
     """
 
     def __init__(

@@ -7,13 +7,13 @@ import numpy as np
 import pandas as pd
 from sklearn import config_context
 
+from umplugin.core.phrases import Unavailable
 from umplugin.mining.arrays import Floats, Ints
 from umplugin.mining.habits.discovery import Discovery, discover
 from umplugin.mining.habits.features import ActionLog, features_of, standardise
 from umplugin.mining.habits.lloyd import nearest
+from umplugin.mining.habits.settings import BehaviourSettings
 from umplugin.mining.habits.subspace import entropy_tree, subspace_labels
-from umplugin.phrases import Unavailable
-from umplugin.settings.behaviours import BehaviourSettings
 
 PERCENTS = (5, 10, 15, 20, 30, 40, 50, 60, 70, 80, 90, 100)
 RULES, MAJORITY, MEDIAN_SPLIT = "rules", "majority class", "median-split tree"

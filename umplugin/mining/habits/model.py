@@ -8,8 +8,8 @@ from typing import Annotated, Any
 
 from pydantic import Field, FiniteFloat, TypeAdapter, ValidationError
 
-from umplugin.days import DAY
-from umplugin.errors import InputError
+from umplugin.core.days import DAY
+from umplugin.core.errors import InputError
 from umplugin.mining.habits.features import feature_names
 from umplugin.mining.habits.outcome import Standing
 from umplugin.mining.habits.rules import Rule, Scorer

@@ -14,7 +14,7 @@ from pydantic import Field, FiniteFloat
 from umplugin.mining.arrays import Floats, Ints
 from umplugin.mining.habits.discretise import Tests, bin_tests, shortest_edge
 from umplugin.mining.habits.hotspot import Growth, Tree, grow_tree, pack, unpack
-from umplugin.settings.behaviours import RuleSettings, Share
+from umplugin.mining.habits.settings import RuleSettings, Share
 
 
 class Condition(NamedTuple):

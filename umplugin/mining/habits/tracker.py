@@ -6,7 +6,7 @@ from collections.abc import Hashable
 
 import numpy as np
 
-from umplugin.errors import InputError
+from umplugin.core.errors import InputError
 from umplugin.mining.arrays import Floats
 from umplugin.mining.habits.features import PAUSES, PLANES, TAKEN, features_of
 from umplugin.mining.habits.model import HabitModel

@@ -4,7 +4,7 @@ from typing import Literal, get_args
 
 import numpy as np
 
-from umplugin.errors import InputError
+from umplugin.core.errors import InputError
 from umplugin.mining.sequences.data import Ints, Patterns, Sequences
 from umplugin.mining.sequences.growth import SUPPORT
 from umplugin.mining.sequences.layout import RARE, WORD_BITS, arrange, fill_masks, item_support

@@ -6,14 +6,7 @@ import numpy as np
 
 from umplugin.mining.jit import kernel
 from umplugin.mining.sequences.data import Ints
-from umplugin.mining.sequences.growth import (
-    ITEM,
-    STOP,
-    SUPPORT,
-    TALLY_COLUMNS,
-    grow_by_masks,
-    grow_by_scan,
-)
+from umplugin.mining.sequences.growth import ITEM, STOP, SUPPORT, TALLY_COLUMNS, grow_by_masks, grow_by_scan
 
 # A row of the trie is a pattern: ITEM is its last item, and row 0 is the empty pattern.
 # A pattern's children are adjacent rows, in ascending order of item.

@@ -6,7 +6,7 @@ from typing import BinaryIO
 
 import numpy as np
 
-from umplugin.errors import InputError
+from umplugin.core.errors import InputError
 from umplugin.mining.jit import kernel
 from umplugin.mining.sequences.data import Ints, Patterns, Sequences
 

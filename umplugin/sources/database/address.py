@@ -2,7 +2,7 @@
 
 import sqlalchemy as sa
 
-from umplugin.errors import InputError
+from umplugin.core.errors import InputError
 from umplugin.settings.moodle import MoodleSettings
 
 _DRIVERS = {

@@ -10,7 +10,7 @@ from typing import Any
 
 import sqlalchemy as sa
 
-from umplugin.errors import InputError
+from umplugin.core.errors import InputError
 
 _SQLITE_STEPS_BETWEEN_CHECKS = 50_000
 

@@ -4,7 +4,7 @@ import re
 
 import sqlalchemy as sa
 
-from umplugin.errors import InputError
+from umplugin.core.errors import InputError
 from umplugin.sources.database.address import describe
 
 

@@ -8,7 +8,7 @@ from zoneinfo import ZoneInfo
 
 import pandas as pd
 
-from umplugin.errors import InputError
+from umplugin.core.errors import InputError
 from umplugin.sources.database.connection import Rows
 
 # As seconds this is the year 5138; as milliseconds, 1973.

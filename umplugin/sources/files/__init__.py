@@ -7,15 +7,15 @@ from itertools import combinations
 from pathlib import Path
 from zoneinfo import available_timezones
 
-from umplugin.course import Course
-from umplugin.errors import InputError
-from umplugin.phrases import N_, Phrase, phrase
+from umplugin.core.course import Course
+from umplugin.core.errors import InputError
+from umplugin.core.phrases import N_, Phrase, phrase
 from umplugin.settings import Settings
 from umplugin.sources.files.clocks import fitting_zone, zone_of_midnights
 from umplugin.sources.files.combine import combine
 from umplugin.sources.files.frames import course_from_frames
 from umplugin.sources.files.opening import find_files, short_names
-from umplugin.sources.files.part import Part, Reading
+from umplugin.sources.files.part import CoursePart, Reading
 from umplugin.sources.files.recognise import read_file
 from umplugin.sources.files.sheet import Unrecognised
 from umplugin.sources.files.threads import posts_in_both
@@ -34,7 +34,7 @@ def read_courses(
         raise InputError("files.timezone is not a time zone. Use a name such as America/New_York.")
     folder = paths[0].resolve().name if len(paths) == 1 and paths[0].is_dir() else ""
     reading = Reading(settings, settings.files.timezone or settings.timezone or "UTC", course, as_of, folder)
-    files: dict[Path, list[Part]] = {}
+    files: dict[Path, list[CoursePart]] = {}
     notes, reasons = [], []
     names = short_names(found := find_files(paths))
     for path, named in found.items():
@@ -57,7 +57,7 @@ def read_courses(
     return [combine(group, reading, timezone, notes) for group in groups]
 
 
-def _set_clocks(files: dict[Path, list[Part]], reading: Reading, notes: list[Phrase]) -> str:
+def _set_clocks(files: dict[Path, list[CoursePart]], reading: Reading, notes: list[Phrase]) -> str:
     """Reads a download again if its replies' true times show another zone. Returns the course's zone."""
     parts = [part for found in files.values() for part in found]
     exports = [part for part in parts if "posts" in part.frames and not part.clock_times]
@@ -76,7 +76,7 @@ def _set_clocks(files: dict[Path, list[Part]], reading: Reading, notes: list[Phr
     return timezone
 
 
-def _unstated_zone(parts: list[Part], notes: list[Phrase]) -> str:
+def _unstated_zone(parts: list[CoursePart], notes: list[Phrase]) -> str:
     """A backup does not name its zone, but Moodle's form starts and ends a course at midnight."""
     dates = [date for part in parts for name in ("start", "end") if (date := part.course.get(name))]
     zone = (dates and zone_of_midnights(dates)) or "UTC"
@@ -86,8 +86,8 @@ def _unstated_zone(parts: list[Part], notes: list[Phrase]) -> str:
     return zone
 
 
-def _by_course(parts: list[Part], wanted: str | None) -> list[list[Part]]:
-    courses: dict[str, list[Part]] = {}
+def _by_course(parts: list[CoursePart], wanted: str | None) -> list[list[CoursePart]]:
+    courses: dict[str, list[CoursePart]] = {}
     for part in parts:
         courses.setdefault(part.course.get("id", ""), []).append(part)
     common = courses.pop("", [])
@@ -105,7 +105,7 @@ def _by_course(parts: list[Part], wanted: str | None) -> list[list[Part]]:
     return list(courses.values())
 
 
-def _check_names(parts: list[Part]) -> None:
+def _check_names(parts: list[CoursePart]) -> None:
     """A log without ids shows its course only by name, before which a site may put the short name."""
     named = [part for part in parts if "name" in part.course]
     for one, other in combinations(named, 2):

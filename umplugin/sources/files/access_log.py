@@ -10,14 +10,14 @@ import pyarrow as pa
 import pyarrow.compute as pc
 import pyarrow.csv
 
-from umplugin.phrases import N_, Phrase
+from umplugin.core.phrases import N_, Phrase
 from umplugin.sources.files.anonymity import SURVEYS
 from umplugin.sources.files.dates import read_times
 from umplugin.sources.files.formats import open_text, read_options
 from umplugin.sources.files.labels import combinations, first_reason, labelled, relabel, where
 from umplugin.sources.files.log_rows import ANONYMOUS
 from umplugin.sources.files.opening import Content, damaged
-from umplugin.sources.files.part import Part, Person, Reading
+from umplugin.sources.files.part import CoursePart, Person, Reading
 from umplugin.sources.files.sheet import fault_at, numbered, unreadable
 from umplugin.sources.files.urls import matching, page_classes, understand_page
 
@@ -39,7 +39,7 @@ def is_access_log(start: str) -> bool:
     return bool(_LINE.search(start[:10_000].replace("\r", "\n")))
 
 
-def read_access_log(name: str, content: Content, encoding: str, start: str, reading: Reading) -> Part:
+def read_access_log(name: str, content: Content, encoding: str, start: str, reading: Reading) -> CoursePart:
     settings = reading.settings.files
     table, ragged = _split(name, content, encoding, start)
     times = read_times(pc.binary_join_element_wise(table["time"], table["zone"], " "), name, reading, False)
@@ -92,7 +92,9 @@ def read_access_log(name: str, content: Content, encoding: str, start: str, read
     )
     people = {id: Person() for id in user.categories.tolist() if id}
     course = {"visitors": anonymous} if kept.any() else {}
-    return Part(name, {"events": events, "items": items}, people, course=course, dropped=counts, notes=notes)
+    return CoursePart(
+        name, {"events": events, "items": items}, people, course=course, dropped=counts, notes=notes
+    )
 
 
 def _split(name: str, content: Content, encoding: str, start: str) -> tuple[pa.Table, Counter[str]]:

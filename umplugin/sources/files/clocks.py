@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from umplugin.days import DAY
+from umplugin.core.days import DAY
 from umplugin.sources.files.labels import Numbers
 
 # Every offset, and every change of offset, falls on a quarter of an hour.

@@ -9,17 +9,18 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from umplugin.course import COLUMNS, Course, build_course
-from umplugin.errors import InputError
-from umplugin.phrases import N_, Phrase, phrase
+from umplugin.core.course import COLUMNS, Course, build_course
+from umplugin.core.errors import InputError
+from umplugin.core.phrases import N_, Phrase, phrase
 from umplugin.sources.current_run import current_run, reset_that_counts
 from umplugin.sources.files.clocks import is_ahead
 from umplugin.sources.files.identities import join_people
 from umplugin.sources.files.labels import labelled, relabel, where
 from umplugin.sources.files.overlap import merge_events
-from umplugin.sources.files.part import Part, Reading
+from umplugin.sources.files.part import CoursePart, Reading
 from umplugin.sources.files.threads import logged_posts, merge_posts, place_in_forums
 from umplugin.sources.moodle.events import BEFORE_RESET
+from umplugin.sources.moodle_pages import without_automatic_views
 
 _NAMELESS = N_("by nobody whom the file names")
 _APPROXIMATE = phrase(
@@ -37,7 +38,9 @@ _NO_STUDENTS = phrase(
 _KEYS = {"items": ["item"], "groups": ["group"], "sections": ["section"], "grades": ["user", "name"]}
 
 
-def combine(parts: Sequence[Part], reading: Reading, timezone: str, notes: Sequence[Phrase] = ()) -> Course:
+def combine(
+    parts: Sequence[CoursePart], reading: Reading, timezone: str, notes: Sequence[Phrase] = ()
+) -> Course:
     # A file that describes the course itself has the first word.
     parts = sorted(parts, key=lambda part: ("sections" not in part.frames, not part.has_ids))
     parts = _one_kind_of_person(parts)
@@ -93,17 +96,18 @@ def combine(parts: Sequence[Part], reading: Reading, timezone: str, notes: Seque
         if any(part.is_roster and not part.frames.keys() & {"grades", "sections"} for part in parts)
         else current_run(course)
     )
+    course = without_automatic_views(course, reading.settings.sessions.click_seconds)
     if len(course.people) and not len(course.students) and not course.why_no_students:
         return replace(course, why_no_students=_NO_STUDENTS)
     return course
 
 
-def _one_kind_of_person(parts: Sequence[Part]) -> list[Part]:
+def _one_kind_of_person(parts: Sequence[CoursePart]) -> list[CoursePart]:
     """Beside a log that names its users, visitors would be the same people over again."""
     if not any(part.people and "events" in part.frames and not part.course.get("visitors") for part in parts):
         return list(parts)
     return [
-        Part(
+        CoursePart(
             part.file,
             dropped=part.dropped + Counter({_NAMELESS: len(part.frames["events"])}),
             notes=part.notes,
@@ -114,7 +118,7 @@ def _one_kind_of_person(parts: Sequence[Part]) -> list[Part]:
     ]
 
 
-def _stacked(name: str, parts: Sequence[Part]) -> pd.DataFrame:
+def _stacked(name: str, parts: Sequence[CoursePart]) -> pd.DataFrame:
     frames = [part.frames[name] for part in parts if name in part.frames]
     if name in ("groups", "members") and "groupings" in parts[0].frames:
         # A backup's groups have ids; a participants download would add them again by name.
@@ -124,7 +128,7 @@ def _stacked(name: str, parts: Sequence[Part]) -> pd.DataFrame:
     return stacked.drop_duplicates(_KEYS.get(name), ignore_index=True)
 
 
-def _leave_out_the_future(parts: Sequence[Part]) -> None:
+def _leave_out_the_future(parts: Sequence[CoursePart]) -> None:
     """A few rows from a wrong clock would move the as-of time there."""
     for part, name in product(parts, ("events", "posts")):
         if name in part.frames and (ahead := is_ahead(part.frames[name]["time"].to_numpy())).any():
@@ -132,7 +136,7 @@ def _leave_out_the_future(parts: Sequence[Part]) -> None:
             part.dropped[N_("dated in the future")] += int(ahead.sum())
 
 
-def _reset_of(logs: Sequence[Part]) -> int:
+def _reset_of(logs: Sequence[CoursePart]) -> int:
     """Where no enrolment shows, a student is taken to have joined at their first event."""
     resets = sorted(reset for part in logs for reset in part.resets)
     if (known := [part.reset for part in logs if part.reset is not None]) or not resets:
@@ -149,7 +153,7 @@ def _reset_of(logs: Sequence[Part]) -> int:
     return reset_that_counts(resets, np.array(joined, np.int64))
 
 
-def _forget_those_before(reset: int, logs: Sequence[Part]) -> None:
+def _forget_those_before(reset: int, logs: Sequence[CoursePart]) -> None:
     """Moodle keeps the old log, and with it last year's students."""
     for part in logs if reset else ():
         before, users = part.frames["events"]["time"] < reset, part.frames["events"]["user"]
@@ -159,7 +163,7 @@ def _forget_those_before(reset: int, logs: Sequence[Part]) -> None:
                 del part.people[user]
 
 
-def _name_items_alike(logs: Sequence[Part]) -> None:
+def _name_items_alike(logs: Sequence[CoursePart]) -> None:
     """A log without ids names its items, in its own language. The first file to have a name gives its id."""
     named = [part for part in logs if "name" in part.frames["items"]]
     for number, part in enumerate(named):
@@ -175,7 +179,7 @@ def _name_items_alike(logs: Sequence[Part]) -> None:
             part.frames["events"]["item"] = relabel(part.frames["events"]["item"], renamed.__getitem__)
 
 
-def _own_events(logs: Sequence[Part], reset: int, dropped: Counter[str]) -> pd.DataFrame:
+def _own_events(logs: Sequence[CoursePart], reset: int, dropped: Counter[str]) -> pd.DataFrame:
     """The merged events, less those to leave out, which are counted."""
     events = merge_events(logs)
     dropped[N_("also in another file")] += sum(len(part.frames["events"]) for part in logs) - len(events)

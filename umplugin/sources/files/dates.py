@@ -8,8 +8,8 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from umplugin.days import DAY
-from umplugin.errors import InputError
+from umplugin.core.days import DAY
+from umplugin.core.errors import InputError
 from umplugin.sources.files.clocks import from_clock
 from umplugin.sources.files.date_wordings import Wording, named_months, understand
 from umplugin.sources.files.labels import Mask, Numbers

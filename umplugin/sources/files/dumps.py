@@ -6,7 +6,7 @@ from collections.abc import Mapping
 import numpy as np
 import pandas as pd
 
-from umplugin.errors import InputError
+from umplugin.core.errors import InputError
 from umplugin.sources.files.anonymity import anonymous_rows
 from umplugin.sources.files.dates import read_times
 from umplugin.sources.files.labels import (
@@ -20,7 +20,7 @@ from umplugin.sources.files.labels import (
     where,
 )
 from umplugin.sources.files.log_rows import ANONYMOUS, AUTOMATIC, GUEST, GUEST_ID, LOGGED_IN_AS, log_part
-from umplugin.sources.files.part import Part, Reading
+from umplugin.sources.files.part import CoursePart, Reading
 from umplugin.sources.files.sheet import NO_ID, NO_TIME, Faults, Sheet
 
 _STANDARD = (
@@ -62,7 +62,7 @@ _LEGACY_EVENTS = {
 }
 
 
-def read_dump(sheet: Sheet, reading: Reading) -> list[Part]:
+def read_dump(sheet: Sheet, reading: Reading) -> list[CoursePart]:
     for row, header in enumerate(sheet.head):
         titles = [fold(title) for title in header]
         # SELECT ... INTO OUTFILE writes no header.
@@ -86,10 +86,10 @@ def _is_standard(columns: Mapping[str, int]) -> bool:
     return "eventname" in columns or set(_NAME_PARTS) <= set(columns)
 
 
-def _read(sheet: Sheet, columns: Mapping[str, int], reading: Reading) -> list[Part]:
+def _read(sheet: Sheet, columns: Mapping[str, int], reading: Reading) -> list[CoursePart]:
     rows = table_rows(sheet, columns, reading)
     if rows.empty:
-        return [Part(sheet.name)]
+        return [CoursePart(sheet.name)]
     courses = dict(list(rows.groupby("course")))
     if reading.course and reading.course.isdecimal() and int(reading.course) in courses:
         wanted = [int(reading.course)]
@@ -145,7 +145,7 @@ def table_rows(sheet: Sheet, columns: Mapping[str, int], reading: Reading) -> pd
     return rows.iloc[order[good[order]]]
 
 
-def _course(file: str, id: int, rows: pd.DataFrame, reading: Reading) -> Part:
+def _course(file: str, id: int, rows: pd.DataFrame, reading: Reading) -> CoursePart:
     rows = rows.assign(
         **{name: rows[name].cat.remove_unused_categories() for name in ("user", "related", "item")}
     )

@@ -17,7 +17,7 @@ import pyarrow as pa
 import pyarrow.csv
 from python_calamine import CalamineError, CalamineWorkbook
 
-from umplugin.errors import InputError
+from umplugin.core.errors import InputError
 from umplugin.sources.files.opening import Content, damaged
 from umplugin.sources.files.sheet import Sheet, Unrecognised
 

@@ -3,18 +3,18 @@
 import numpy as np
 import pandas as pd
 
-from umplugin.errors import InputError
-from umplugin.phrases import N_
+from umplugin.core.errors import InputError
+from umplugin.core.phrases import N_
 from umplugin.sources.files.dates import read_times
 from umplugin.sources.files.labels import combinations, fold, relabel, where
-from umplugin.sources.files.part import Part, Person, Reading
+from umplugin.sources.files.part import CoursePart, Person, Reading
 from umplugin.sources.files.sheet import NO_ID, NO_TIME, Faults, Sheet
 
 _IDS = {"id": "post", "discussion": "thread", "parent": "parent", "userid": "user"}
 _NEEDED = (*_IDS, "created")
 
 
-def read_forum_export(sheet: Sheet, reading: Reading) -> list[Part]:
+def read_forum_export(sheet: Sheet, reading: Reading) -> list[CoursePart]:
     for row, header in enumerate(sheet.head):
         columns = {fold(title): column for column, title in enumerate(header)}
         if len(missing := [name for name in _NEEDED if name not in columns]) <= 1:
@@ -26,7 +26,7 @@ def read_forum_export(sheet: Sheet, reading: Reading) -> list[Part]:
     return []
 
 
-def _read(sheet: Sheet, columns: dict[str, int], reading: Reading) -> Part:
+def _read(sheet: Sheet, columns: dict[str, int], reading: Reading) -> CoursePart:
     times = read_times(sheet.cells(columns["created"]), sheet.name, reading, needs_clock=False)
     posts = pd.DataFrame({name: sheet.ids(columns[title]) for title, name in _IDS.items()})
     has_ids = np.logical_and.reduce([where(posts[name], str.isdecimal) for name in _IDS.values()])
@@ -40,4 +40,4 @@ def _read(sheet: Sheet, columns: dict[str, int], reading: Reading) -> Part:
     for user in posts["user"][private & good].unique():
         people[user].staff_sign = N_("replied privately")
     posts = posts[good].astype(dict.fromkeys(_IDS.values(), "str"))
-    return Part(sheet.name, {"posts": posts}, people, clock_times=times.from_clock)
+    return CoursePart(sheet.name, {"posts": posts}, people, clock_times=times.from_clock)

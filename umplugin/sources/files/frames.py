@@ -2,8 +2,8 @@
 
 import pandas as pd
 
-from umplugin.course import Course
-from umplugin.errors import InputError
+from umplugin.core.course import Course
+from umplugin.core.errors import InputError
 from umplugin.settings import Settings
 from umplugin.sources.files.combine import combine
 from umplugin.sources.files.formats import from_frame

@@ -5,11 +5,11 @@ from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from difflib import get_close_matches
 
-from umplugin.errors import InputError
-from umplugin.phrases import N_, Phrase, phrase
+from umplugin.core.errors import InputError
+from umplugin.core.phrases import N_, Phrase, phrase
 from umplugin.settings.files import FileSettings
 from umplugin.sources.files.labels import fold, relabel
-from umplugin.sources.files.part import Part, Person
+from umplugin.sources.files.part import CoursePart, Person
 
 _MOST_NAMED = 20
 _ADDED = N_("%(file)s lists people whom no other file shows; they count as students: %(names)s.")
@@ -65,7 +65,9 @@ def _name_keys(name: str) -> tuple[object, ...]:
     return tuple(words), *loose
 
 
-def join_people(parts: Sequence[Part], settings: FileSettings) -> tuple[dict[str, Person], list[Phrase]]:
+def join_people(
+    parts: Sequence[CoursePart], settings: FileSettings
+) -> tuple[dict[str, Person], list[Phrase]]:
     """Everyone, each with a role. The parts' frames are changed to use the joined ids."""
     directory = Directory()
     notes: list[Phrase] = []
@@ -89,11 +91,11 @@ def join_people(parts: Sequence[Part], settings: FileSettings) -> tuple[dict[str
     return directory.people, notes
 
 
-def _precedence(part: Part) -> tuple[bool, ...]:
+def _precedence(part: CoursePart) -> tuple[bool, ...]:
     return not part.has_ids, "events" not in part.frames, not part.adds_people, not part.is_roster
 
 
-def _join(part: Part, directory: Directory, notes: list[Phrase], has_roster: bool) -> set[str] | None:
+def _join(part: CoursePart, directory: Directory, notes: list[Phrase], has_roster: bool) -> set[str] | None:
     """Returns whom the file may list, or None if it fits the others too badly to be their roster."""
     names = {
         key: person.name if person.email and person.name in key else key

@@ -6,8 +6,8 @@ from fnmatch import fnmatchcase
 
 import pandas as pd
 
-from umplugin.days import DAY
-from umplugin.phrases import N_
+from umplugin.core.days import DAY
+from umplugin.core.phrases import N_
 from umplugin.sources.files.labels import Mask, combinations, relabel, where
 from umplugin.sources.files.part import Person, Reading
 from umplugin.sources.moodle_events import action_of

@@ -6,7 +6,7 @@ import pandas as pd
 from umplugin.sources.bulk_rows import WRITTEN_IN_BULK, bulk_rows
 from umplugin.sources.files.labels import Mask, combinations, from_numbers, labelled, relabel, where
 from umplugin.sources.files.log_people import find_people, resets_in, students_in
-from umplugin.sources.files.part import Part, Reading
+from umplugin.sources.files.part import CoursePart, Reading
 from umplugin.sources.moodle.log_rows import NO_USER, REASONS
 from umplugin.sources.moodle.outline import HOME
 from umplugin.sources.moodle_events import action_of, is_deed, is_echo
@@ -16,7 +16,7 @@ GUEST_ID = "1"
 ANONYMOUS, LOGGED_IN_AS, AUTOMATIC, GUEST = (REASONS[code] for code in (-1, -2, -3, NO_USER))
 
 
-def log_part(file: str, rows: pd.DataFrame, items: pd.DataFrame, reading: Reading) -> Part:
+def log_part(file: str, rows: pd.DataFrame, items: pd.DataFrame, reading: Reading) -> CoursePart:
     """`rows` are oldest first. They have a time, an object number, and categoricals: user, related, item,
     dropped, and event, such as "mod_forum/post_created". `items` has item, name and kind.
     """
@@ -31,7 +31,9 @@ def log_part(file: str, rows: pd.DataFrame, items: pd.DataFrame, reading: Readin
     items = _complete_items(
         items, chapters, rows, kept & where(rows["user"], students_in(people).__contains__)
     )
-    return Part(file, {"events": events, "items": items}, people, has_outsiders=True, resets=resets_in(rows))
+    return CoursePart(
+        file, {"events": events, "items": items}, people, has_outsiders=True, resets=resets_in(rows)
+    )
 
 
 def _with_bulk(rows: pd.DataFrame) -> pd.Categorical:

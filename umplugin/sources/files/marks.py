@@ -6,8 +6,8 @@ import unicodedata
 import numpy as np
 from numpy.typing import NDArray
 
-from umplugin.errors import InputError
-from umplugin.phrases import N_, phrase
+from umplugin.core.errors import InputError
+from umplugin.core.phrases import N_, phrase
 from umplugin.sources.files.labels import where
 from umplugin.sources.files.sheet import Sheet
 

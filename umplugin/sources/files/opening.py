@@ -13,7 +13,7 @@ from typing import IO, cast
 
 import chardet
 
-from umplugin.errors import InputError
+from umplugin.core.errors import InputError
 from umplugin.settings.files import FileSettings
 
 # Opens a file's unpacked bytes from their start.

@@ -8,18 +8,18 @@ import pandas as pd
 from numpy.typing import NDArray
 from pandas.api.types import union_categoricals
 
-from umplugin.days import DAY
-from umplugin.errors import InputError
+from umplugin.core.days import DAY
+from umplugin.core.errors import InputError
 from umplugin.sources.files.clocks import QUARTER
 from umplugin.sources.files.labels import Numbers, constant
-from umplugin.sources.files.part import Part
+from umplugin.sources.files.part import CoursePart
 
 _TEXTS = ("user", "action", "item", "dropped")
 _WHO, _DEED = ["user"], ["user", "action", "item"]
 _SAMPLE = 500
 
 
-def merge_events(parts: Sequence[Part]) -> pd.DataFrame:
+def merge_events(parts: Sequence[CoursePart]) -> pd.DataFrame:
     """An event that one file has n times and another m times is kept max(n, m) times."""
     logs = [(part, _complete(part.frames["events"])) for part in parts]
     # Where two files hold an event, the one with seconds supplies it, else the first.

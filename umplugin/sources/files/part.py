@@ -6,7 +6,7 @@ from typing import Any
 
 import pandas as pd
 
-from umplugin.phrases import Phrase
+from umplugin.core.phrases import Phrase
 from umplugin.settings import Settings
 
 
@@ -35,7 +35,7 @@ class Person:
 
 
 @dataclass
-class Part:
+class CoursePart:
     file: str
     # Named as in a Course. Events are oldest first, and may have two more columns: `dropped`, the reason
     # to leave a row out, and `object`, the id of a new post or thread. Posts may have `withheld`.

@@ -7,13 +7,13 @@ from typing import cast
 import numpy as np
 import pandas as pd
 
-from umplugin.errors import InputError
-from umplugin.phrases import N_
+from umplugin.core.errors import InputError
+from umplugin.core.phrases import N_
 from umplugin.settings.files import FileSettings
 from umplugin.sources.files.dates import read_times
 from umplugin.sources.files.labels import combinations, fold, relabel, where
 from umplugin.sources.files.marks import note_words, read_marks
-from umplugin.sources.files.part import Part, Person, Reading
+from umplugin.sources.files.part import CoursePart, Person, Reading
 from umplugin.sources.files.sheet import NO_ID, NO_TIME, Faults, Sheet
 from umplugin.sources.files.vocabulary import split_context
 
@@ -65,7 +65,7 @@ def describe(table: str) -> str:
     return f"{table} ({', '.join(filter(None, [needed, either]))})"
 
 
-def read_plain(sheet: Sheet, reading: Reading, tables: Sequence[str] = tuple(_TABLES)) -> list[Part]:
+def read_plain(sheet: Sheet, reading: Reading, tables: Sequence[str] = tuple(_TABLES)) -> list[CoursePart]:
     for row, header in enumerate(sheet.head):
         found = {table: find_columns(header, table, reading.settings.files) for table in tables}
         matching = {table: columns for table, columns in found.items() if columns}
@@ -77,7 +77,7 @@ def read_plain(sheet: Sheet, reading: Reading, tables: Sequence[str] = tuple(_TA
     return []
 
 
-def _events(sheet: Sheet, columns: Columns, reading: Reading) -> Part:
+def _events(sheet: Sheet, columns: Columns, reading: Reading) -> CoursePart:
     part, events = _dated(sheet, columns, reading, ["user", "action", "item"], needs_clock=True)
     events["action"] = relabel(events["action"], lambda action: action or "other")
     names = [name for name in events["item"].unique().tolist() if name]
@@ -86,7 +86,7 @@ def _events(sheet: Sheet, columns: Columns, reading: Reading) -> Part:
     return part
 
 
-def _posts(sheet: Sheet, columns: Columns, reading: Reading) -> Part:
+def _posts(sheet: Sheet, columns: Columns, reading: Reading) -> CoursePart:
     texts = ["post", "user", "parent", "thread", "forum"]
     part, posts = _dated(sheet, columns, reading, texts, needs_clock=False)
     posts = posts.astype(dict.fromkeys(texts, "str")).drop_duplicates()
@@ -102,7 +102,7 @@ def _posts(sheet: Sheet, columns: Columns, reading: Reading) -> Part:
 
 def _dated(
     sheet: Sheet, columns: Columns, reading: Reading, texts: list[str], needs_clock: bool
-) -> tuple[Part, pd.DataFrame]:
+) -> tuple[CoursePart, pd.DataFrame]:
     times = read_times(sheet.cells(columns["time"]), sheet.name, reading, needs_clock)
     read = {name: sheet.text if name in ("action", "item", "forum") else sheet.ids for name in texts}
     frame = pd.DataFrame({name: read[name](columns.get(name)) for name in texts} | {"time": times.seconds})
@@ -112,10 +112,10 @@ def _dated(
         faults[NO_ID] = (frame["post"].array == "", None)
     good = sheet.readable(faults, reading.settings.files.bad_share) & ~times.late
     people = _people_of(sheet.only(good), columns, reading.settings.files)
-    return Part(sheet.name, people=people, clock_times=times.from_clock), frame[good]
+    return CoursePart(sheet.name, people=people, clock_times=times.from_clock), frame[good]
 
 
-def _grades(sheet: Sheet, columns: Columns, reading: Reading) -> Part:
+def _grades(sheet: Sheet, columns: Columns, reading: Reading) -> CoursePart:
     marks, users = read_marks(sheet, columns["grade"]), sheet.users(columns["user"])
     note_words(sheet, columns["grade"], marks)
     grades = pd.DataFrame({"user": users.astype("str"), "name": "", "grade": marks, "time": 0})
@@ -133,10 +133,12 @@ def _grades(sheet: Sheet, columns: Columns, reading: Reading) -> Part:
         raise InputError(f"{sheet.name} gives one person several grades, at {place}. Keep one row each.")
     people = {user: Person() for user in users.categories.tolist() if user}
     grades = grades.sort_values("time", kind="stable", ascending=False)
-    return Part(sheet.name, {"grades": grades}, people, has_ids=False, adds_people=False, may_be_roster=True)
+    return CoursePart(
+        sheet.name, {"grades": grades}, people, has_ids=False, adds_people=False, may_be_roster=True
+    )
 
 
-def _people(sheet: Sheet, columns: Columns, reading: Reading) -> Part:
+def _people(sheet: Sheet, columns: Columns, reading: Reading) -> CoursePart:
     faults: Faults = {_NO_USER: (sheet.text(columns["user"]) == "", None)}
     good = sheet.readable(faults, reading.settings.files.bad_share)
     sheet = sheet.only(good & (sheet.users(columns["user"]) != ""))
@@ -147,7 +149,7 @@ def _people(sheet: Sheet, columns: Columns, reading: Reading) -> Part:
     frames = {"members": members, "groups": members[["group"]].assign(name=members["group"])}
     people = _people_of(sheet, columns, reading.settings.files)
     listed = "role" in columns and any(person.role == "student" for person in people.values())
-    return Part(sheet.name, frames, people, has_ids=False, is_roster=listed)
+    return CoursePart(sheet.name, frames, people, has_ids=False, is_roster=listed)
 
 
 def _people_of(sheet: Sheet, columns: Columns, settings: FileSettings) -> dict[str, Person]:
@@ -173,6 +175,6 @@ def _people_of(sheet: Sheet, columns: Columns, settings: FileSettings) -> dict[s
 
 
 _READERS = cast(
-    dict[str, Callable[[Sheet, Columns, Reading], Part]],
+    dict[str, Callable[[Sheet, Columns, Reading], CoursePart]],
     {"posts": _posts, "events": _events, "grades": _grades, "people": _people},
 )

@@ -6,8 +6,8 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import IO
 
-from umplugin.errors import InputError
-from umplugin.phrases import N_, phrase
+from umplugin.core.errors import InputError
+from umplugin.core.phrases import N_, phrase
 from umplugin.sources.files import formats
 from umplugin.sources.files.access_log import is_access_log, read_access_log
 from umplugin.sources.files.backup import read_backup
@@ -16,13 +16,13 @@ from umplugin.sources.files.dumps import read_dump
 from umplugin.sources.files.forum_export import read_forum_export
 from umplugin.sources.files.logs import read_logs
 from umplugin.sources.files.opening import SAMPLE_BYTES, Content, content_of, encoding_of, opened
-from umplugin.sources.files.part import Part, Reading
+from umplugin.sources.files.part import CoursePart, Reading
 from umplugin.sources.files.plain import describe, read_plain
 from umplugin.sources.files.rosters import read_roster
 from umplugin.sources.files.sheet import Sheet, Unrecognised
 
 # Each gives no parts for a sheet that is not its own. Those that go by content alone come last.
-_READERS: tuple[Callable[[Sheet, Reading], list[Part]], ...] = (
+_READERS: tuple[Callable[[Sheet, Reading], list[CoursePart]], ...] = (
     read_dump,
     read_forum_export,
     read_plain,
@@ -32,7 +32,7 @@ _READERS: tuple[Callable[[Sheet, Reading], list[Part]], ...] = (
 _OLD_EXCEL = b"\xd0\xcf\x11\xe0"
 
 
-def read_file(path: Path, name: str, reading: Reading) -> list[Part]:
+def read_file(path: Path, name: str, reading: Reading) -> list[CoursePart]:
     with opened(path) as stream:
         sample = stream.read(SAMPLE_BYTES)
         stream.seek(0)
@@ -48,7 +48,7 @@ def read_file(path: Path, name: str, reading: Reading) -> list[Part]:
         return _read_text(name, content, sample, reading)
 
 
-def _read_zip(path: Path, name: str, stream: IO[bytes], reading: Reading) -> list[Part]:
+def _read_zip(path: Path, name: str, stream: IO[bytes], reading: Reading) -> list[CoursePart]:
     archive = zipfile.ZipFile(stream)
     names = archive.namelist()
     check_zip(path, archive, reading.settings.files)
@@ -61,7 +61,7 @@ def _read_zip(path: Path, name: str, stream: IO[bytes], reading: Reading) -> lis
     return _read_sheets(name, formats.from_workbook(name, content), reading)
 
 
-def _read_text(name: str, content: Content, sample: bytes, reading: Reading) -> list[Part]:
+def _read_text(name: str, content: Content, sample: bytes, reading: Reading) -> list[CoursePart]:
     encoding = encoding_of(sample, reading.settings.files)
     if encoding is None:
         raise Unrecognised(f"{name} is not text, a spreadsheet or a Moodle backup.")
@@ -86,7 +86,7 @@ def _read_text(name: str, content: Content, sample: bytes, reading: Reading) -> 
     return _read_sheets(name, [sheet], reading)
 
 
-def _read_sheets(name: str, sheets: list[Sheet], reading: Reading) -> list[Part]:
+def _read_sheets(name: str, sheets: list[Sheet], reading: Reading) -> list[CoursePart]:
     parts = []
     for sheet in sheets:
         if found := next(filter(None, (reader(sheet, reading) for reader in _READERS)), None):

@@ -9,11 +9,11 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from umplugin.errors import InputError
-from umplugin.phrases import N_, phrase
+from umplugin.core.errors import InputError
+from umplugin.core.phrases import N_, phrase
 from umplugin.sources.files.labels import Mask, fold, lookup, where
 from umplugin.sources.files.marks import note_words, read_marks
-from umplugin.sources.files.part import Part, Person, Reading
+from umplugin.sources.files.part import CoursePart, Person, Reading
 from umplugin.sources.files.sheet import Sheet
 
 _ROLES = lookup(
@@ -43,7 +43,7 @@ _EMAIL = re.compile(r"[^@\s]+@[^@\s]+")
 _ITEM = re.compile(r"(?:(?P<type>[^:]{1,30}): ?)?(?P<name>.+?)(?P<shown> ?\([^()]+\))?", re.DOTALL)
 
 
-def read_roster(sheet: Sheet, reading: Reading) -> list[Part]:
+def read_roster(sheet: Sheet, reading: Reading) -> list[CoursePart]:
     titled = [{_ROLES[t]: n for n, t in enumerate(map(fold, row)) if t in _ROLES} for row in sheet.head]
     header_row = next((row for row, known in enumerate(titled) if {"first", "last"} <= set(known)), None)
     if header_row is None:
@@ -83,7 +83,7 @@ def read_roster(sheet: Sheet, reading: Reading) -> list[Part]:
     if items:
         good &= ~_suspended(sheet, min(items) - 1)
     people = {keys[row]: Person(names[row], email[row]) for row in np.flatnonzero(good)}
-    part = Part(sheet.name, people=people, has_ids=False, adds_people=False)
+    part = CoursePart(sheet.name, people=people, has_ids=False, adds_people=False)
     if items:
         grades = _grades(sheet, items, keys, known_language)
         part.frames["grades"] = grades[grades["user"].isin(np.array(keys)[good])]

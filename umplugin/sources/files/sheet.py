@@ -12,8 +12,8 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from umplugin.errors import InputError
-from umplugin.phrases import N_, Phrase, counted, phrase, say
+from umplugin.core.errors import InputError
+from umplugin.core.phrases import N_, Phrase, counted, phrase, say
 from umplugin.sources.files.labels import Mask, Numbers, constant, labelled, relabel, where
 
 # A header may stand below this many rows of titles.

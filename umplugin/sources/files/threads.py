@@ -5,12 +5,12 @@ from collections.abc import Sequence
 import numpy as np
 import pandas as pd
 
-from umplugin.days import DAY
-from umplugin.phrases import N_, Phrase, phrase
+from umplugin.core.days import DAY
+from umplugin.core.phrases import N_, Phrase, phrase
 from umplugin.sources.files.clocks import QUARTER
 from umplugin.sources.files.identities import some
 from umplugin.sources.files.labels import where
-from umplugin.sources.files.part import Part
+from umplugin.sources.files.part import CoursePart
 
 _DEFAULTS = {"thread": "", "forum": "", "withheld": False}
 
@@ -25,7 +25,7 @@ def logged_posts(events: pd.DataFrame) -> pd.DataFrame:
     return rows[["time", "object"]].assign(post=ids, parent=parents, thread=ids.where(starts, ""), **texts)
 
 
-def posts_in_both(log: Part, exports: Sequence[Part]) -> pd.DataFrame:
+def posts_in_both(log: CoursePart, exports: Sequence[CoursePart]) -> pd.DataFrame:
     """The replies that a log and the exports share: the time as `read` from the log, and the true `time`."""
     if "object" not in (events := log.frames.get("events", pd.DataFrame())):
         return pd.DataFrame()
@@ -43,7 +43,7 @@ def posts_in_both(log: Part, exports: Sequence[Part]) -> pd.DataFrame:
     return both[(both["read"] - both["time"]).abs() < DAY].sort_values("time")
 
 
-def merge_posts(parts: Sequence[Part], absent_parent_starts_thread: bool) -> pd.DataFrame:
+def merge_posts(parts: Sequence[CoursePart], absent_parent_starts_thread: bool) -> pd.DataFrame:
     """Every post once, with its thread, and whether it is `withheld` as private or erased."""
     frames = [part.frames["posts"].assign(file=part.file) for part in parts]
     posts = pd.concat(

@@ -8,7 +8,7 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from umplugin.errors import InputError
+from umplugin.core.errors import InputError
 from umplugin.settings.files import FileSettings
 from umplugin.sources.files.labels import Mask, labelled
 from umplugin.sources.moodle_events import action_of

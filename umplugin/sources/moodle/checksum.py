@@ -10,7 +10,7 @@ from operator import add, xor
 import numpy as np
 import pyarrow as pa
 
-from umplugin.days import DAY
+from umplugin.core.days import DAY
 from umplugin.sources.moodle.log_rows import numbers
 from umplugin.sources.moodle.queries import Sql
 

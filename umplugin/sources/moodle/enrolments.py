@@ -6,7 +6,7 @@ The course's end date is only a hint: it is often last year's.
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-from umplugin.days import DAY
+from umplugin.core.days import DAY
 
 # Activity this close to the end date belongs to the end.
 ABOUT_THEN = 28 * DAY

@@ -9,7 +9,7 @@ import pandas as pd
 import pyarrow as pa
 from numpy.typing import NDArray
 
-from umplugin.phrases import N_
+from umplugin.core.phrases import N_
 from umplugin.sources.bulk_rows import WRITTEN_IN_BULK, bulk_rows
 from umplugin.sources.moodle.enrolments import Seen
 from umplugin.sources.moodle.log_rows import NO_USER, REASONS, numbers

@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 from zoneinfo import ZoneInfo, ZoneInfoNotFoundError
 
-from umplugin.days import DAY
+from umplugin.core.days import DAY
 from umplugin.sources.moodle.permissions import ALLOW, STAFF_CAPABILITIES, Rule, to_hand_in, to_open
 from umplugin.sources.moodle.person_names import PersonName, person_name
 from umplugin.sources.moodle.queries import Queries

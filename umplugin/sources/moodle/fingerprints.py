@@ -10,7 +10,7 @@ from collections.abc import Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from typing import Any
 
-from umplugin.keys import digest
+from umplugin.core.keys import digest
 from umplugin.sources.moodle.availability import dates_passed
 from umplugin.sources.moodle.checksum import Checksum, Totals
 from umplugin.sources.moodle.facts import Facts

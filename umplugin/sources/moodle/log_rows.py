@@ -7,7 +7,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from numpy.typing import NDArray
 
-from umplugin.phrases import N_
+from umplugin.core.phrases import N_
 
 # These stand in `actor` for a row that is nobody's own doing. log_actor.sql sets the first four.
 NO_USER, ERASED = -4, -5

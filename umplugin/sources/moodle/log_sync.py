@@ -9,7 +9,7 @@ from collections.abc import Iterator
 import numpy as np
 import pyarrow as pa
 
-from umplugin.days import DAY
+from umplugin.core.days import DAY
 from umplugin.sources.moodle.checksum import Checksum, Totals
 from umplugin.sources.moodle.log_fetch import fetch_log
 from umplugin.sources.moodle.log_rows import mirrored, numbers

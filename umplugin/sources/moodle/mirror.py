@@ -16,7 +16,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.parquet as pq
 
-from umplugin.erasures import FOR_EVER, Erasures
+from umplugin.core.erasures import FOR_EVER, Erasures
 from umplugin.sources.moodle.log_rows import ERASED, MIRRORED, numbers
 
 # Within the store.

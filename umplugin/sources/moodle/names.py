@@ -6,7 +6,7 @@ from datetime import timedelta
 
 from babel.dates import format_skeleton
 
-from umplugin.days import DAY, HOUR, date_of, day_of
+from umplugin.core.days import DAY, HOUR, date_of, day_of
 
 _SPAN = r"""<(?:span|lang)\b[^<>]*?\blang=["']([\w-]+)["'][^<>]*>(.*?)</(?:span|lang)>"""
 # The widely used multilang2 filter.

@@ -4,7 +4,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable
 from typing import Any, NamedTuple
 
-from umplugin.days import DAY
+from umplugin.core.days import DAY
 from umplugin.sources.moodle.availability import NOBODY, Gate, Place, Students
 from umplugin.sources.moodle.names import default_section_names
 from umplugin.sources.moodle.people import People

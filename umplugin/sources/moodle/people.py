@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterable
 from typing import Any
 
-from umplugin.phrases import Phrase, phrase
+from umplugin.core.phrases import Phrase, phrase
 from umplugin.sources.moodle.enrolments import Seen, current_enrolments, enrolled_at
 from umplugin.sources.moodle.permissions import STAFF_CAPABILITIES, Permissions
 from umplugin.sources.moodle.person_names import PersonName, person_name

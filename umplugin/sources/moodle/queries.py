@@ -13,7 +13,7 @@ from typing import Any
 
 import sqlalchemy as sa
 
-from umplugin.errors import InputError
+from umplugin.core.errors import InputError
 from umplugin.sources.database.address import describe
 from umplugin.sources.database.connection import Database, Rows
 from umplugin.sources.moodle.schema import ACCOUNT, REQUIRED, ROUTINES_SUFFIX

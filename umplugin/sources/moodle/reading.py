@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 import pyarrow as pa
 
-from umplugin.settings.preferences import PreferenceSettings
+from umplugin.settings import Settings
 from umplugin.sources.current_run import reset_that_counts
 from umplugin.sources.mentions import count_mentions
 from umplugin.sources.moodle.coursework import coursework_frames
@@ -52,7 +52,7 @@ def reset_in(people: People, resets: list[int], seen: Seen) -> int:
     return reset_that_counts(resets, joined, first_visit, people.records.course.startdate)
 
 
-def mentions(queries: Queries, parts: dict[str, Any], settings: PreferenceSettings) -> pd.DataFrame | None:
+def mentions(queries: Queries, parts: dict[str, Any], settings: Settings) -> pd.DataFrame | None:
     """The relational index, from the students' own public messages."""
     people, posts, tags = parts["people"], parts["posts"], parts["tags"]
     if people is None or posts is None or tags is None:
@@ -63,7 +63,7 @@ def mentions(queries: Queries, parts: dict[str, Any], settings: PreferenceSettin
         for start in range(0, len(ids), _MESSAGES_IN_A_QUERY)
         for row in queries.rows("messages", posts=ids[start : start + _MESSAGES_IN_A_QUERY])
     )
-    return count_mentions(messages, tags, settings)
+    return count_mentions(messages, tags, settings.preferences.level_of)
 
 
 def _posts(outline: Outline, since: int) -> pd.DataFrame | None:

@@ -7,7 +7,7 @@ from datetime import datetime
 from typing import TYPE_CHECKING
 from zoneinfo import ZoneInfo
 
-from umplugin.phrases import say
+from umplugin.core.phrases import say
 from umplugin.sources.database.address import describe
 from umplugin.sources.moodle.account import account_sql
 from umplugin.sources.moodle.schema import ACCOUNT, MESSAGE_COLUMNS, MOODLE_3_9

@@ -9,10 +9,10 @@ from typing import Any
 import pyarrow as pa
 import sqlalchemy as sa
 
-from umplugin.course import Course, build_course
-from umplugin.erasures import Erasure, Erasures
-from umplugin.errors import InputError
-from umplugin.phrases import Phrase, phrase
+from umplugin.core.course import Course, build_course
+from umplugin.core.erasures import Erasure, Erasures
+from umplugin.core.errors import InputError
+from umplugin.core.phrases import Phrase, phrase
 from umplugin.settings import Settings
 from umplugin.settings.moodle import MoodleSettings
 from umplugin.sources.current_run import current_run
@@ -30,6 +30,7 @@ from umplugin.sources.moodle.reading import course_parts, mentions
 from umplugin.sources.moodle.records import Records
 from umplugin.sources.moodle.report import report
 from umplugin.sources.moodle.schema import MOODLE_4_2, ROUTINES_SUFFIX
+from umplugin.sources.moodle_pages import PERSON_LINKS, without_automatic_views
 
 
 class MoodleSite:
@@ -133,15 +134,19 @@ class MoodleSite:
         del log
         pa.default_memory_pool().release_unused()
         if self.settings.preferences.relational_index:
-            parts["mentions"] = mentions(self.queries, parts, self.settings.preferences)
+            parts["mentions"] = mentions(self.queries, parts, self.settings)
         course = build_course(
             timezone=self.timezone,
             site_url=self.url,
+            person_links=PERSON_LINKS,
             has_log=self.facts.log_enabled,
             notes=tuple(self.warnings()),
             **parts,
         )
-        return current_run(course)
+        return without_automatic_views(current_run(course), self.settings.sessions.click_seconds)
+
+    def keep_copies_in(self, folder: Path) -> None:
+        self.mirror = replace(self.mirror, folder=folder)
 
     def forget(self, ids: Iterable[str]) -> None:
         """Remove courses from the mirror."""

@@ -5,8 +5,8 @@ from dataclasses import replace
 import numpy as np
 import pandas as pd
 
-from umplugin.errors import InputError
-from umplugin.phrases import N_, phrase
+from umplugin.core.errors import InputError
+from umplugin.core.phrases import N_, phrase
 from umplugin.sources.files.backup.archive import Members
 from umplugin.sources.files.backup.site import records_of
 from umplugin.sources.files.backup.tables import Row, read_tables
@@ -14,7 +14,7 @@ from umplugin.sources.files.clocks import is_ahead
 from umplugin.sources.files.dumps import table_rows
 from umplugin.sources.files.formats import from_frame
 from umplugin.sources.files.log_rows import log_part
-from umplugin.sources.files.part import Part, Person, Reading
+from umplugin.sources.files.part import CoursePart, Person, Reading
 from umplugin.sources.files.sheet import Unrecognised
 from umplugin.sources.moodle.coursework import coursework_frames
 from umplugin.sources.moodle.outline import Outline
@@ -22,7 +22,7 @@ from umplugin.sources.moodle.people import People
 from umplugin.sources.moodle.reading import reset_in
 
 
-def read_backup(name: str, members: Members, reading: Reading) -> Part:
+def read_backup(name: str, members: Members, reading: Reading) -> CoursePart:
     tables = read_tables(name, members)
     if not tables["course"]:
         raise Unrecognised(f"{name} is an archive, but not the backup of a whole Moodle course.")
@@ -82,10 +82,10 @@ def read_backup(name: str, members: Members, reading: Reading) -> Part:
     return part
 
 
-def _log(name: str, log: list[Row], reading: Reading) -> Part:
+def _log(name: str, log: list[Row], reading: Reading) -> CoursePart:
     if not log:
         text = N_('%(file)s has no log. Make it with "Include course logs" ticked, or add the Logs download.')
-        return Part(name, notes=[phrase(text, file=name)])
+        return CoursePart(name, notes=[phrase(text, file=name)])
     frame = pd.DataFrame(log)
     # A site that removes addresses has none at all.
     if "origin" in frame and frame["origin"].notna().mean() > 0.5:

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import IO
 
-from umplugin.errors import InputError
+from umplugin.core.errors import InputError
 from umplugin.settings.files import FileSettings
 from umplugin.sources.files.opening import check_size
 

@@ -6,8 +6,8 @@ import numpy as np
 import pandas as pd
 import pyarrow as pa
 
-from umplugin.errors import InputError
-from umplugin.phrases import N_, phrase
+from umplugin.core.errors import InputError
+from umplugin.core.phrases import N_, phrase
 from umplugin.sources.files.anonymity import anonymous_rows
 from umplugin.sources.files.clocks import runs_backwards
 from umplugin.sources.files.dates import read_times
@@ -17,12 +17,12 @@ from umplugin.sources.files.logs.activities import from_descriptions, from_names
 from umplugin.sources.files.logs.actors import find_actors, without_dashes
 from umplugin.sources.files.logs.columns import find_columns
 from umplugin.sources.files.logs.descriptions import understand
-from umplugin.sources.files.part import Part, Reading
+from umplugin.sources.files.part import CoursePart, Reading
 from umplugin.sources.files.shapes import split_numbers
 from umplugin.sources.files.sheet import NO_TIME, Sheet
 
 
-def read_logs(sheet: Sheet, reading: Reading) -> list[Part]:
+def read_logs(sheet: Sheet, reading: Reading) -> list[CoursePart]:
     if not (found := find_columns(sheet)):
         return []
     sheet, columns = found
@@ -37,13 +37,13 @@ def read_logs(sheet: Sheet, reading: Reading) -> list[Part]:
     good = sheet.readable({NO_TIME: (times.bad, columns["time"])}, reading.settings.files.bad_share)
     good &= ~times.late
     if not good.any():
-        return [Part(sheet.name)]
+        return [CoursePart(sheet.name)]
     part = _read_rows(sheet.only(good), columns, times.seconds[good], reading)
     part.clock_times = times.from_clock
     return [part]
 
 
-def _read_rows(sheet: Sheet, columns: Mapping[str, int], times: Numbers, reading: Reading) -> Part:
+def _read_rows(sheet: Sheet, columns: Mapping[str, int], times: Numbers, reading: Reading) -> CoursePart:
     order = slice(None, None, -1 if runs_backwards(times) else 1)
 
     def text(role: str) -> pd.Categorical:
@@ -107,7 +107,7 @@ def _automatic(sheet: Sheet, columns: Mapping[str, int]) -> Mask:
     return no_address & (no_address.mean() < 0.5)
 
 
-def _name_course(part: Part, names: list[str], ids: Numbers) -> None:
+def _name_course(part: CoursePart, names: list[str], ids: Numbers) -> None:
     courses = pd.unique(ids[ids > 0])
     if max(len(courses), len(names)) > 1:
         raise InputError(

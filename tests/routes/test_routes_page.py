@@ -1,0 +1,118 @@
+from dataclasses import replace
+
+import pandas as pd
+import pytest
+
+from tests.routes.test_routes import outlined_course
+from tests.served import text_of
+from umplugin.analysis.inputs import Inputs
+from umplugin.analysis.running import analyse_course
+from umplugin.core.course import build_course
+from umplugin.settings import Settings
+from umplugin.store import CourseInfo, Store
+from umplugin.store.encoding import encode
+from umplugin.views.access import Forbidden
+from umplugin.views.forms import Rejected, all_forms
+from umplugin.views.links import Links
+from umplugin.views.pages import find_page
+from umplugin.views.render import render_page
+from umplugin.views.view import Rejection, View
+from umplugin.views.viewer import Viewer
+
+TEACHER = Viewer("t", "teacher", groups=None, configure=True)
+TUTOR = replace(TEACHER, groups=frozenset({"g"}))
+
+
+class AnyLinks(Links):
+    def to(self, path, query):
+        return path
+
+    def form(self, name):
+        return name
+
+
+class Site:
+    def __init__(self, folder, course):
+        self.store, self.course = Store(folder, create=True), course
+        self.run()
+
+    def run(self):
+        inputs = Inputs(self.course, entries=self.store.typed.entries(course="1"))
+        results = analyse_course(inputs, ["roster", "stops", "patterns", "paths"])
+        self.store.results.write(CourseInfo("1", "Course", "UTC", self.course.as_of), encode(results))
+
+    def page(self, viewer=TEACHER, **posted):
+        with self.store.results.reading("1") as snapshot:
+            view = View(snapshot, self.store.typed, viewer, Settings(), AnyLinks("1", "", {}))
+            try:
+                if posted:
+                    all_forms()["path"].submit(view, posted)
+            except Rejected as error:
+                view.rejection = Rejection("path", posted, error.reason)
+            return str(render_page(view, find_page("routes", "teacher")))
+
+    def saved(self):
+        return {entry.key: entry.value for entry in self.store.typed.entries(course="1")}
+
+
+@pytest.fixture
+def site(tmp_path):
+    members = pd.DataFrame({"group": "g", "user": ["cai", "dee"]})
+    return Site(tmp_path, outlined_course(groups=members[["group"]].head(1), members=members))
+
+
+def test_the_whole_class(site):
+    text = text_of(site.page())
+    assert "4 started; 2 finished in one visit, 3 in the end" in text
+    assert "1 student got as far as “Notes” and has not gone on to “Book”" in text
+    assert "1 went to “Quiz”" in text
+    assert "2 students have gone straight from “Notes” to “Quiz”" in text
+    assert "Unloved Opened by 0 of 5" in text
+
+
+def test_a_tutor_gets_only_their_own_students_figures(site):
+    html = site.page(TUTOR)
+    text = text_of(html)
+    assert "2 started; 0 finished in one visit, 1 in the end" in text
+    assert "Unloved Opened by 0 of 2" in text and "Extra Opened by 0 of 1" in text
+    assert "of 5" not in text and "Minimum support" not in text and 'action="path"' not in html
+    with pytest.raises(Forbidden):
+        site.page(TUTOR, name="Mine", expression="Notes")
+
+
+def test_a_path_is_added_counted_changed_and_removed(site):
+    assert "figures are not ready yet" in site.page(name="Short", step1="Notes", step2=" Quiz")
+    assert site.saved() == {"Short": "Notes ; Quiz"}
+    site.run()
+    assert "Short 4 started; 3 finished" in text_of(site.page())
+    changed = site.page(original="Short", name="Long", expression="Notes | Book", step1="Quiz")
+    assert site.saved() == {"Long": "(Notes | Book) ; Quiz"}
+    assert "3 finish" not in text_of(changed)
+    site.page(original="Long", remove="1")
+    assert site.saved() == {}
+
+
+@pytest.mark.parametrize(
+    ("fields", "shown"),
+    [
+        ({"expression": "Notes ; Quizz"}, "Notes ; <mark>Quizz</mark>"),
+        ({"expression": "Notes ; (Quiz"}, "Notes ; <mark>(</mark>Quiz"),
+        ({"expression": "Notes <b>"}, "<mark>&lt;b&gt;</mark>"),
+        ({"step1": "Notez"}, "Did you mean “Notes”?"),
+        ({"expression": ""}, "The path is empty"),
+        ({"expression": "||".join(["Notes"] * 11)}, "too many orders"),
+        ({"name": " ", "expression": "Quiz"}, "Give the path a name"),
+        ({"name": "Old", "expression": "Quiz"}, "already a path called"),
+    ],
+)
+def test_a_mistake_is_pointed_at_and_nothing_is_lost(site, fields, shown):
+    site.page(name="Old", expression="Notes")
+    assert shown in site.page(**{"name": "New", **fields})
+    assert site.saved() == {"Old": "Notes"}
+
+
+def test_paths_can_be_set_before_anyone_comes(tmp_path):
+    items = pd.DataFrame({"item": ["1", "2", "3"], "name": ["Task", "Task", 'Say "hi"*']})
+    site = Site(tmp_path, build_course(people=pd.DataFrame({"user": ["ana"]}), items=items))
+    assert "No student has visited" in site.page(name="Plan", step1="Task (2)", step2='Say "hi"*')
+    assert site.saved() == {"Plan": r'2 ; "Say \"hi\"\*"'}

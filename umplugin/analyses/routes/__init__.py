@@ -1,1 +1,0 @@
-"""The parts of the `patterns` and `paths` analyses."""

@@ -1,0 +1,66 @@
+"""The students' events as arrays, in sessions."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+import pandas as pd
+from numpy.typing import NDArray
+
+from umplugin.core.course import Course
+from umplugin.mining.sessions import durations, number_sessions, order_by_person
+
+
+@dataclass(frozen=True, eq=False)
+class StudentEvents:
+    """One entry an event, in order of student and time."""
+
+    # Position in course.students.
+    student: NDArray[np.int32]
+    time: NDArray[np.int64]
+    # Counted from 0 through the whole course. Without echoes, some numbers may be unused.
+    session: NDArray[np.int32]
+    # Position in course.events["action"].cat.categories.
+    action: NDArray[np.int32]
+    # Row of course.items, or -1.
+    item: NDArray[np.int32]
+    echo: NDArray[np.bool_]
+
+    @cached_property
+    def duration(self) -> NDArray[np.float64]:
+        """Seconds to the next entry of the session; NaN for its last."""
+        return durations(self.session, self.time)
+
+    @cached_property
+    def opens(self) -> NDArray[np.bool_]:
+        """Whether each entry is the first of its session."""
+        return np.diff(self.session, prepend=-1) != 0
+
+    @cached_property
+    def span(self) -> NDArray[np.float64]:
+        """When the course began and ended, without the stray visits long before and after."""
+        return np.percentile(self.time, [1, 99])
+
+    @cached_property
+    def whole_minutes(self) -> bool:
+        """Whether the log has no seconds."""
+        return not (self.time % 60).any()
+
+    def where(self, keep: NDArray[np.bool_]) -> "StudentEvents":
+        return StudentEvents(*(getattr(self, name)[keep] for name in self.__dataclass_fields__))
+
+
+def student_events_of(course: Course, gap_minutes: float) -> StudentEvents:
+    events = course.events
+    student = course.student_numbers[events["user"].array.codes]
+    order = order_by_person(student, len(course.students))
+    student, time = student[order], events["time"].to_numpy()[order]
+    action, item = (events[name].array.codes[order].astype(np.int32) for name in ("action", "item"))
+    session = number_sessions(student, time, gap_minutes * 60.0)
+    return StudentEvents(student, time, session, action, item, events["echo"].to_numpy()[order])
+
+
+def local_seconds(time: NDArray[np.int64], timezone: str) -> NDArray[np.int64]:
+    """What the wall clock read, as seconds since 1970. Divide by `days.DAY` for the day."""
+    moments = pd.DatetimeIndex(time.astype("datetime64[s]"), tz="UTC")
+    return moments.tz_convert(timezone).tz_localize(None).to_numpy().astype(np.int64)

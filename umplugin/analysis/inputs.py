@@ -1,0 +1,107 @@
+"""What an analysis is given."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import TYPE_CHECKING
+
+import numpy as np
+import pandas as pd
+from numpy.typing import NDArray
+
+from umplugin.core.course import Course
+from umplugin.core.entries import Entry
+from umplugin.core.options import CourseOptions, options_from
+from umplugin.core.phrases import Phrase, Unavailable, phrase
+from umplugin.core.table import Row, Table
+from umplugin.settings import Settings
+
+if TYPE_CHECKING:
+    from umplugin.analysis.events import StudentEvents
+
+NO_LOG = phrase("This needs the course's log. Add the Logs download to the files.")
+
+
+@dataclass(eq=False)
+class Inputs:
+    """A course under analysis, with what several analyses share."""
+
+    course: Course
+    settings: Settings = field(default_factory=Settings)
+    entries: Sequence[Entry] = ()
+    # What the earlier analyses returned.
+    results: dict[Table, pd.DataFrame | Phrase] = field(default_factory=dict)
+
+    def table(self, table: Table) -> pd.DataFrame | None:
+        """An earlier analysis's table, if it ran and had enough to work on."""
+        found = self.results.get(table)
+        return found if isinstance(found, pd.DataFrame) else None
+
+    def typed(self, kind: str) -> list[Entry]:
+        return [entry for entry in self.entries if entry.kind == kind]
+
+    @cached_property
+    def options(self) -> CourseOptions:
+        return options_from(self.entries)
+
+    @cached_property
+    def all_events(self) -> "StudentEvents":
+        """Every event of a student, echoes too."""
+        # Here, so that a run in which nothing changed never loads numba.
+        from umplugin.analysis.events import student_events_of
+
+        return student_events_of(self.course, self.settings.sessions.gap_minutes)
+
+    @cached_property
+    def events(self) -> "StudentEvents":
+        """Without echoes, as sequences and behaviour features need. Unavailable if there are none."""
+        events = (
+            self.all_events.where(~self.all_events.echo) if self.all_events.echo.any() else self.all_events
+        )
+        if not self.course.has_log:
+            raise Unavailable(NO_LOG)
+        if not len(events.time):
+            raise Unavailable(phrase("No student has visited the course yet. This fills once they do."))
+        return events
+
+    @cached_property
+    def actions(self) -> list[str]:
+        """What the numbers in `events.action` stand for."""
+        return self.course.events["action"].cat.categories.tolist()
+
+    def outcome(self, undated: bool = False) -> NDArray[np.float64]:
+        """Each student's outcome. Grades with no date serve only `evaluate` and comparisons by grade."""
+        return self.grades(self.outcome_item, undated)
+
+    @property
+    def outcome_item(self) -> str:
+        return self.options.outcome or self.settings.outcome.item
+
+    def grades(self, name: str, undated: bool = False) -> NDArray[np.float64]:
+        """Each student's grade in an item ("" for the total), NaN where unknown. See `in_percent`."""
+        chosen = self._grade_rows(name)
+        chosen = chosen[undated | (chosen["time"] > 0)]
+        values, span = chosen["grade"], chosen["maximum"] - chosen["minimum"]
+        if self.in_percent(name):
+            values = (100 * (values - chosen["minimum"]) / span.where(span > 0)).round(9)
+        by_user = dict(zip(chosen["user"].tolist(), values.tolist(), strict=True))
+        return np.array([by_user.get(user, np.nan) for user in self.course.students.tolist()], dtype=float)
+
+    def in_percent(self, name: str) -> bool:
+        """Grades are percentages wherever the source says what they are out of, and else its own points."""
+        return bool(self._grade_rows(name)["maximum"].notna().all())
+
+    def _grade_rows(self, name: str) -> pd.DataFrame:
+        return self.course.grades[self.course.grades["name"].str.casefold() == name.casefold()]
+
+
+@dataclass(frozen=True)
+class StoredInputs:
+    """What a timed analysis is given: the time and stored rows, so that a quiet course is never loaded."""
+
+    as_of: int
+    timezone: str
+    settings: Settings
+    entries: Sequence[Entry]
+    # A table's rows as the store gives them; none if it is unavailable.
+    rows: Callable[[Table], list[Row]]

@@ -1,0 +1,77 @@
+"""Sessions, active days and estimated minutes (Donnellan and Pahl)."""
+
+import numpy as np
+import pandas as pd
+from numpy.typing import NDArray
+
+from umplugin.analysis.events import local_seconds
+from umplugin.analysis.inputs import NO_LOG, Inputs
+from umplugin.core.days import DAY, HOUR, weekday_of
+from umplugin.core.table import Results
+from umplugin.features.activity import RECENT_SESSIONS, SESSIONS, STUDENTS
+
+RECENT = 8
+ITEMS_SHOWN = 5
+
+
+def analyse(inputs: Inputs) -> Results:
+    course, events = inputs.course, inputs.all_events
+    users, count = course.students.array, len(course.students)
+    names = course.people["name"].array[course.is_student]
+    if not course.has_log:
+        unknown = pd.DataFrame({"user": users, "name": names}).reindex(columns=STUDENTS.columns)
+        return {STUDENTS: unknown} | dict.fromkeys((SESSIONS, RECENT_SESSIONS), NO_LOG)
+
+    local, seconds = local_seconds(events.time, course.timezone), np.nan_to_num(events.duration)
+    day, begins = local // DAY, np.flatnonzero(events.opens)
+    first = np.flatnonzero(events.opens | (np.diff(day, prepend=0) != 0))
+    beyond = np.append(first, len(day))[1:]
+    sessions = pd.DataFrame(
+        {
+            "user": pd.Categorical.from_codes(events.student[first], course.students),
+            "time": events.time[first],
+            "last": events.time[beyond - 1],
+            "day": day[first],
+            "hour": weekday_of(day[first]) * 24 + local[first] % DAY // HOUR,
+            "opens": events.opens[first].astype(int),
+            "events": beyond - first,
+            "seconds": np.add.reduceat(seconds, first).astype(int),
+        }
+    )
+    totals = sessions.groupby("user", observed=False).agg(
+        events=("events", "sum"),
+        sessions=("opens", "sum"),
+        active_days=("day", "nunique"),
+        last_seen=("last", "max"),
+    )
+    minutes = np.bincount(events.student, seconds / 60, count).round(1)
+    students = (
+        totals.astype({"last_seen": "Int64"}).reset_index().assign(user=users, name=names, minutes=minutes)
+    )
+    return {
+        SESSIONS: sessions,
+        STUDENTS: students[list(STUDENTS.columns)],
+        RECENT_SESSIONS: _recent(inputs, begins),
+    }
+
+
+def _recent(inputs: Inputs, begins: NDArray[np.intp]) -> pd.DataFrame:
+    events, items = inputs.all_events, inputs.course.items
+    ends = np.append(begins, len(events.time))[1:]
+    student = events.student[begins]
+    later_sessions = np.searchsorted(student, student, side="right") - np.arange(len(student)) - 1
+    chosen = np.flatnonzero(later_sessions < RECENT)
+    chosen = chosen[np.lexsort((later_sessions[chosen], student[chosen]))]
+    begins, ends = begins[chosen], ends[chosen]
+    # The extra entries answer for item -1.
+    names = [*items["name"].tolist(), ""]
+    named = np.append((items["kind"] != "course").to_numpy(), False)[events.item] & ~events.echo
+    opened = (events.item[start:end][named[start:end]] for start, end in zip(begins, ends, strict=True))
+    return pd.DataFrame(
+        {
+            "user": inputs.course.students.array.take(student[chosen]),
+            "start": events.time[begins],
+            "minutes": ((events.time[ends - 1] - events.time[begins]) / 60).round(1),
+            "items": [[names[item] for item in dict.fromkeys(own.tolist())][:ITEMS_SHOWN] for own in opened],
+        }
+    )

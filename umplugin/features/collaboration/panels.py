@@ -1,0 +1,190 @@
+"""Teams, the reply network and levels, for teachers."""
+
+from collections import Counter, defaultdict
+from typing import Any
+
+from umplugin.core.phrases import Phrase, counted, phrase
+from umplugin.core.roster import MEMBERS
+from umplugin.core.table import Row
+from umplugin.features.collaboration import (
+    ARMS,
+    COLLABORATION,
+    COUNTS,
+    FORUM_COUNTS,
+    LEVEL_SIZES,
+    LEVELS,
+    NETWORK,
+    POSITIONS,
+    REPLIES,
+    TEAMS,
+    wording,
+)
+from umplugin.features.collaboration.network_layout import draw
+from umplugin.features.collaboration.totals import SUMS, staff_share
+from umplugin.features.collaboration.weeks import counts_of, forum_series, forum_weeks
+from umplugin.views.listing import listing
+from umplugin.views.pages import (
+    COLLABORATION_PAGE,
+    TEACHER_BLOCK,
+    panel,
+)
+from umplugin.views.view import View
+
+
+@panel({TEACHER_BLOCK: 30})
+def teams_brief(view: View) -> dict[str, Any] | None:
+    """The teams in one sentence or, in a course without any, the forums."""
+    if view.rows(TEAMS):
+        return {"finding": teams_finding(view)}
+    return None if view.why(COLLABORATION) else {"finding": posters_finding(view)}
+
+
+def posters_finding(view: View) -> Phrase:
+    posters = view.remember("posters", lambda: sum(row["n_msg"] > 0 for row in view.rows(COLLABORATION)))
+    if view.options.ignored_forums:
+        return counted(
+            "%(num)s of %(all)s students has posted in the forums that count.",
+            "%(num)s of %(all)s students have posted in the forums that count.",
+            posters,
+            all=len(view.students),
+        )
+    return counted(
+        "%(num)s of %(all)s students has posted.",
+        "%(num)s of %(all)s students have posted.",
+        posters,
+        all=len(view.students),
+    )
+
+
+def teams_finding(view: View) -> Phrase:
+    teams = view.rows(TEAMS)
+    troubles = []
+    if silent := sum(team["silent"] for team in teams):
+        troubles.append(counted("%(num)s has gone silent", "%(num)s have gone silent", silent))
+    if lopsided := sum(team["lopsided"] for team in teams):
+        troubles.append(phrase("in %(num)s, one member writes most posts", num=lopsided))
+    if troubles:
+        return phrase("Teams: %(troubles)s.", troubles=troubles)
+    return phrase("Teams: none has gone silent or leans on one member.")
+
+
+CARDS = 16
+MEMBERS_SHOWN = 8
+
+
+@panel({COLLABORATION_PAGE: 10}, dated=True)
+def teams(view: View) -> dict[str, Any] | None:
+    """Teams side by side, those in trouble first."""
+    if not (rows := view.rows(TEAMS)):
+        return None
+    page = listing(
+        view, "teams", sorted(rows, key=lambda team: (not team["silent"], not team["lopsided"])), size=CARDS
+    )
+    students, members = set(view.students), defaultdict(list)
+    for row in view.rows(MEMBERS):
+        if row["user"] in students:
+            members[row["group"]].append(row["user"])
+    has_own = any(
+        row["team"] is not None for row in view.select(FORUM_COUNTS, "SELECT team FROM facts LIMIT 1")
+    )
+    weeks, cards = forum_weeks(view), []
+    for team in page.rows:
+        rows = [row for row in counts_of(view, members[team["team"]]) if row["team"] in (None, team["team"])]
+        messages = Counter(dict.fromkeys(members[team["team"]], 0))
+        for row in rows:
+            messages[row["user"]] += row["n_msg"]
+        cards.append(
+            {
+                **team,
+                "n_msg": messages.total(),
+                "members": messages.most_common(MEMBERS_SHOWN),
+                "series": forum_series(weeks, rows),
+            }
+        )
+    return {
+        "finding": teams_finding(view),
+        "listing": page,
+        "cards": cards,
+        "has_own": has_own,
+        "top": max(max(card["series"]) for card in cards),
+    }
+
+
+@panel({COLLABORATION_PAGE: 20})
+def network(view: View) -> dict[str, Any] | None:
+    """The reply network: its core as a drawing, and the students outside it."""
+    if view.why(COLLABORATION):
+        return None
+    if reason := view.why(REPLIES):
+        return {"reason": reason}
+    people = {row["user"]: _named(view, row) for row in view.rows(POSITIONS)}
+    replies = view.rows(REPLIES)
+    isolated = [row for row in people.values() if row["role"] == "student" and row["isolated"]]
+    staff = {user for user, row in people.items() if row["role"] == "staff"}
+    ties = Counter(row[end] for row in replies for end in REPLIES.people)
+    core = [people[user] for user, _ in ties.most_common(view.settings.collaboration.network_core)]
+    return {
+        "reason": None,
+        "drawing": view.remember(("drawing", view.language.code), lambda: draw(core, replies))
+        if core
+        else None,
+        "core": core,
+        "connected": len(ties),
+        "isolated": listing(view, "network", isolated, ("name",), size=15),
+        "staff_share": staff_share(((row["sender"], row["receiver"]) for row in replies), staff),
+        "measures": {row["measure"]: row["value"] for row in view.rows(NETWORK) if view.whole_class},
+    }
+
+
+def _named(view: View, person: Row) -> Row:
+    nameless = person["role"] == "other" and person["name"] == person["user"]
+    return {**person, "name": view.say(phrase("Former participant"))} if nameless else person
+
+
+@panel({COLLABORATION_PAGE: 30}, dated=True)
+def levels(view: View) -> dict[str, Any]:
+    """Each student's collaboration level and grade."""
+    if reason := view.why(COLLABORATION):
+        return {"reason": reason}
+    rows = view.remember("ranked", lambda: [{**row, "rank": _rank(row)} for row in view.rows(COLLABORATION)])
+    if view.dates:
+        sums = {
+            row["user"]: row
+            for row in view.select(FORUM_COUNTS, f"SELECT user, {SUMS} FROM facts GROUP BY user", dated=True)
+        }
+        rows = [row | sums.get(row["user"], dict.fromkeys(COUNTS, 0)) for row in rows]
+    sizes = Counter(row["level"] for row in rows if row["level"])
+    orders = ("-rank", "name", "-grade", "-n_msg", "-n_reply_msg", "rank")
+    page = listing(view, "levels", rows, orders if view.course.replies_known else ("-n_msg", "name"))
+    weeks = forum_weeks(view)
+    series = {row["user"]: forum_series(weeks, counts_of(view, [row["user"]])) for row in page.rows}
+    return {
+        "reason": None,
+        "posters": posters_finding(view),
+        "sizes": sizes,
+        "no_levels": None if sizes else view.course.unavailable.get(LEVEL_SIZES.name),
+        "listing": page,
+        "series": series,
+        "top": max(max(values) for values in series.values()),
+        "levels": wording.LEVELS,
+        "counts": wording.COUNTS,
+    }
+
+
+def _rank(row: dict[str, Any]) -> tuple[int, float]:
+    return LEVELS.index(row["level"]) if row["level"] else 0, row["grade"] or 0
+
+
+@panel({COLLABORATION_PAGE: 40})
+def arms(view: View) -> dict[str, Any] | None:
+    """How teams with different portlets compare."""
+    if not (
+        view.whole_class and any(row["is_team"] and row["group"] in view.options.arms for row in view.groups)
+    ):
+        return None
+    rows = view.rows(ARMS)
+    if not rows:
+        return {"rows": []}
+    leader = max(rows, key=lambda row: row["after"] - (row["before"] or 0))
+    clear = leader["p"] is not None and leader["p"] < view.settings.collaboration.arm_p
+    return {"rows": rows, "leader": leader, "clear": clear, "arms": wording.ARMS}

@@ -1,0 +1,146 @@
+"""The class's ways of working, and one student's."""
+
+from math import exp, expm1
+from statistics import fmean
+from typing import Any
+
+from umplugin.core.phrases import Phrase, counted, phrase
+from umplugin.core.table import Row
+from umplugin.features.collaboration.student_panels import level_brief
+from umplugin.features.habits import (
+    BEHAVIOURS,
+    CHOSEN_MODEL,
+    CLUSTERS,
+    FEATURES,
+    HABIT_BASIS,
+    HABIT_MODEL,
+    HINTS,
+    KEPT_MODEL,
+    OWN_HABITS,
+    RULES,
+    action_words,
+)
+from umplugin.features.habits.forms import shown
+from umplugin.features.roster.forms import choices
+from umplugin.views.pages import HABITS_PAGE, MY_MODEL, ONE_STUDENT, STUDENT_BLOCK, panel
+from umplugin.views.prompts import note_prompts
+from umplugin.views.view import View
+
+RULES_SHOWN = 3
+NAMES_SHOWN = 60
+
+
+@panel({HABITS_PAGE: 10})
+def clusters(view: View) -> dict[str, Any]:
+    """The class's ways of working, and the teacher's choices about them."""
+    cards = view.remember("cluster cards", lambda: _cards(view))
+    return {
+        "why": view.why(BEHAVIOURS),
+        "basis": next(iter(view.rows(HABIT_BASIS)), None),
+        "clusters": cards,
+        "placed": sum(cluster["size"] for cluster in cards),
+        "top_mean": max((abs(cluster["mean"] or 0) for cluster in cards), default=0),
+        "choices": _choices(view) if view.may("course and grades") else None,
+    }
+
+
+def _cards(view: View) -> list[Row]:
+    """Totalled from the students whom the viewer may see."""
+    members: dict[int, list[Row]] = {}
+    for row in view.rows(BEHAVIOURS):
+        members.setdefault(row["cluster"], []).append(row)
+    tests = {row["cluster"]: row for row in view.rows(CLUSTERS)}
+    cards = []
+    for cluster, rows in sorted(members.items()):
+        outcomes = [row["outcome"] for row in rows if row["outcome"] is not None]
+        typical = sorted(rows, key=lambda row: -row["score"])[:NAMES_SHOWN]
+        cards.append(
+            rows[0]
+            | {
+                "size": len(rows),
+                "users": sorted(
+                    (row["user"] for row in typical), key=lambda user: view.names[user].casefold()
+                ),
+                "graded": len(outcomes),
+                "mean": fmean(outcomes) if outcomes else None,
+                "test": tests.get(cluster),
+                "rules": [rule for rule in view.rows(RULES) if rule["cluster"] == cluster][:RULES_SHOWN],
+            }
+        )
+    return cards
+
+
+def _choices(view: View) -> dict[str, Any]:
+    kept = view.authored(KEPT_MODEL)
+    return {
+        "kept": sorted(kept, key=lambda entry: -entry.updated),
+        "can_keep": not view.why(HABIT_MODEL),
+        "chosen": next((entry for entry in view.entries(CHOSEN_MODEL)), None),
+        "tests": shown(view),
+        "grade_items": list(choices(view, "outcome")),
+    }
+
+
+@panel({ONE_STUDENT: 60, MY_MODEL: 60})
+def own_habits(view: View) -> dict[str, Any]:
+    """A student's habits, each with their own number."""
+    if not (rows := view.own(OWN_HABITS)):
+        return {"placed": False, "why": view.why(OWN_HABITS) if view.is_teacher else None}
+    own, features = rows[0], view.own(FEATURES)[0]
+    return {
+        "placed": True,
+        "habits": [
+            (habit["habit"], _figure(habit, features["actions"], own["whole_minutes"]))
+            for habit in own["habits"]
+        ],
+        "numbers": _numbers(view, features, own["whole_minutes"]),
+        "cluster": next(iter(view.own(BEHAVIOURS)), None),
+        "hint": study_tip(view),
+    }
+
+
+def study_tip(view: View) -> Phrase | None:
+    """Call it only to show the tip, since the showing is noted."""
+    if not (rows := view.own(HINTS)):
+        return None
+    note_prompts(view, actions=[rows[0]["action"]])
+    return rows[0]["hint"]
+
+
+def _numbers(view: View, features: Row, whole_minutes: bool) -> list[tuple[str, str, str]]:
+    """Each kind of action that the student took, the commonest first: times, and the typical pause."""
+    kinds = [name.removesuffix("_frequency") for name in features if name.endswith("_frequency")]
+    times = {kind: round(features[f"{kind}_frequency"] * features["actions"]) for kind in kinds}
+    lines = []
+    for kind in sorted(filter(times.get, kinds), key=lambda kind: -times[kind]):
+        mean, words = features[f"{kind}_pause_mean"], view.say(action_words(kind))
+        pause = "–" if mean is None else view.say(_pause(mean, whole_minutes))
+        lines.append((words[:1].upper() + words[1:], view.language.number(times[kind]), pause))
+    return lines
+
+
+def _figure(habit: Row, actions: int, whole_minutes: bool) -> Phrase:
+    value = habit["value"]
+    if habit["measure"] == "frequency":
+        return phrase("%(times)s of %(actions)s actions", times=round(value * actions), actions=actions)
+    if habit["measure"] == "pause_mean":
+        return phrase("typically %(pause)s", pause=_pause(value, whole_minutes))
+    return phrase("they vary by a factor of about %(factor)s", factor=round(exp(value), 1))
+
+
+def _pause(log_mean: float, whole_minutes: bool) -> Phrase:
+    """No finer than the log's own clock."""
+    seconds = round(expm1(log_mean))
+    if not whole_minutes and seconds < 120:
+        return counted("%(num)s second", "%(num)s seconds", seconds)
+    if seconds < 60:
+        return phrase("under a minute")
+    return counted("%(num)s minute", "%(num)s minutes", round(seconds / 60))
+
+
+@panel({STUDENT_BLOCK: 20})
+def hint(view: View) -> dict[str, Any] | None:
+    """A study tip, where the block has nothing else for the student to try."""
+    if (level_brief(view) or {}).get("has_tip"):
+        return None
+    return {"hint": tip} if (tip := study_tip(view)) else None

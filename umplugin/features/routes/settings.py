@@ -1,0 +1,53 @@
+"""Settings of sequential patterns and routes."""
+
+from typing import Annotated, Literal
+
+from pydantic import AfterValidator, Field
+
+from umplugin.core.section import Count, Section, Share, setting
+from umplugin.mining.path_language.check import check
+
+
+def _valid(paths: dict[str, str]) -> dict[str, str]:
+    for name, expression in paths.items():
+        check(name, expression)
+    return paths
+
+
+Paths = Annotated[
+    dict[str, str],
+    AfterValidator(_valid),
+    Field(description="Expected paths, each a name and an expression."),
+]
+
+
+class PatternSettings(Section):
+    """Sequential patterns and routes."""
+
+    by: Literal["items", "actions"] = setting(
+        "items", "What patterns and paths are made of: items (activities) or actions."
+    )
+    min_support: float | None = setting(
+        None, "Share of students who must have a pattern; unset, the lowest that fits.", gt=0, le=1
+    )
+    min_students: Count = setting(2, "Fewest students behind a pattern, where min_support is unset.")
+    budget: Count = setting(5000, "Most frequent sequences in a course, where min_support is unset.")
+    mine_budget: Count = setting(
+        5_000_000, "Most frequent sequences for `umplugin mine`, or under a set min_support."
+    )
+    max_length: int = setting(12, "Most steps in a pattern.", ge=2)
+    routes: int = setting(10, "Most routes that a teacher is shown.", ge=1, le=10)
+    stray_routes: int = setting(3, "Most routes shown that no expected path explains.", ge=0)
+    transitions: Count = setting(12, "Most transitions on the map.")
+    map_activities: int = setting(12, "Most activities on the map of transitions.", ge=2)
+    stored_transitions: Count = setting(200, "The class's commonest transitions that are kept.")
+    few_share: float = setting(
+        0.5, "Material is listed if a smaller share of students has opened it.", gt=0, le=1
+    )
+    reached_share: Share = setting(
+        0.1, "The class has reached a section once this share has opened part of it."
+    )
+    material_kinds: list[str] = setting(
+        ["page", "resource", "url", "book", "chapter", "folder", "lesson", "scorm", "h5pactivity", "imscp"],
+        "The modules that count as material. Items of unknown kind count too.",
+    )

@@ -1,0 +1,49 @@
+"""Tables of facts: real ones, which SQL can sum for any students and any dates."""
+
+import json
+import sqlite3
+from collections.abc import Collection, Iterable, Sequence
+from typing import Any
+
+from umplugin.core.days import Dates
+from umplugin.core.table import Row, Table
+
+
+def insert(
+    connection: sqlite3.Connection,
+    course: str,
+    name: str,
+    columns: Sequence[str],
+    rows: Iterable[Sequence[Any]],
+) -> None:
+    connection.execute(f"CREATE TABLE IF NOT EXISTS facts_{name} (course, {', '.join(columns)})")
+    connection.execute(f"CREATE INDEX IF NOT EXISTS by_user_{name} ON facts_{name} (course, user)")
+    connection.executemany(
+        f"INSERT INTO facts_{name} VALUES (?{', ?' * len(columns)})", ((course, *row) for row in rows)
+    )
+
+
+def fact_tables(connection: sqlite3.Connection) -> list[str]:
+    return [
+        name for (name,) in connection.execute("SELECT name FROM sqlite_master WHERE name GLOB 'facts_*'")
+    ]
+
+
+def select(
+    connection: sqlite3.Connection,
+    course: str,
+    table: Table,
+    query: str,
+    users: Collection[str] | None,
+    dates: Dates | None,
+) -> list[Row]:
+    """The query's `facts` are only those of the users, within the dates."""
+    where = "course = :course" + " AND user IN (SELECT value FROM json_each(:users))" * (users is not None)
+    if dates and table.times:
+        where += f" AND {table.times[-1]} > {dates.since:d} AND time <= {dates.until:d}"
+    chosen = f"SELECT {', '.join(table.columns)} FROM facts_{table.name} WHERE {where}"
+    found = connection.execute(
+        f"WITH facts AS ({chosen}) {query}", {"course": course, "users": json.dumps(list(users or ()))}
+    )
+    names = [column[0] for column in found.description]
+    return [dict(zip(names, row, strict=True)) for row in found]

@@ -1,0 +1,90 @@
+"""Turns results of format 2 into format 3.
+
+Its facts are by day or by week, so they serve no choice of dates.
+"""
+
+import json
+import sqlite3
+from collections.abc import Iterator
+from datetime import date
+from typing import Any
+
+from umplugin.core.days import DAY, EPOCH, day_of, midnight
+from umplugin.store.facts import insert
+
+_COUNTS = ["n_thrd", "n_msg", "n_reply_thrd", "n_reply_msg"]
+# Each old table, with the new one and its columns.
+_FACTS = {
+    "activity": ("student_sessions", ["time", "last", "day", "hour", "opens", "events", "seconds"]),
+    "weekly": ("forum_counts", ["time", "day", "team", *_COUNTS]),
+    "student_transitions": ("student_moves", ["source", "target", "times"]),
+    "student_material": ("student_items", ["item", "opened"]),
+    "reception": ("reception", ["item", "liked", "skimmed"]),
+}
+_GONE = (
+    "class_activity",
+    "class_visitors",
+    "flagged",
+    "team_weeks",
+    "material",
+    "transitions",
+    "funnels",
+    *_FACTS,
+)
+_LINKS = {"profile": "/user/view.php?id={user}&course={course}", "message": "/message/index.php?id={user}"}
+
+
+def upgrade(connection: sqlite3.Connection) -> None:
+    connection.execute("ALTER TABLE facts RENAME TO state")
+    connection.execute("ALTER TABLE pieces RENAME TO result_rows")
+    connection.execute("UPDATE result_rows SET name = 'signs' WHERE name = 'standing'")
+    for course, stored in connection.execute("SELECT id, info FROM courses").fetchall():
+        info = json.loads(stored) | {"person_links": _LINKS}
+        items = [row[0] for row in _rows(connection, course, "material_items")]
+        for old, (new, columns) in _FACTS.items():
+            if old in info["columns"]:
+                facts = [
+                    (row[0], *fact)
+                    for row in _rows(connection, course, old)
+                    for fact in _facts(old, row[1:], info, items)
+                ]
+                insert(connection, course, new, ["user", *columns], facts)
+        for part in ("columns", "unavailable"):
+            old_names = info[part]
+            info[part] = {
+                {"standing": "signs"}.get(name, name): value
+                for name, value in old_names.items()
+                if name not in _GONE
+            }
+            info[part] |= {
+                new: ["user", *columns] if part == "columns" else old_names[old]
+                for old, (new, columns) in _FACTS.items()
+                if old in old_names
+            }
+        connection.execute("UPDATE courses SET info = ? WHERE id = ?", [json.dumps(info).encode(), course])
+    connection.execute(f"DELETE FROM result_rows WHERE name IN {_GONE}")
+
+
+def _rows(connection: sqlite3.Connection, course: str, name: str) -> list[list[Any]]:
+    query = "SELECT rows FROM result_rows WHERE course = ? AND name = ? ORDER BY rowid"
+    return [row for (rows,) in connection.execute(query, [course, name]) for row in json.loads(rows)]
+
+
+def _facts(old: str, cells: list[Any], info: dict[str, Any], items: list[str]) -> Iterator[tuple[Any, ...]]:
+    if old == "activity":
+        days, minutes, hours = cells[:3]
+        # At the as-of time of day, so that each period of 7 times 24 hours holds the days that it did.
+        today = day_of(info["as_of"], info["timezone"])
+        for day, spent in zip(days, minutes, strict=True):
+            time = info["as_of"] - (today - day) * DAY
+            yield time, time, day, 0, 0, None, round(60 * spent)
+        yield from ((time, time, days[-1], hour, 1, None, 0) for hour in hours)
+    elif old == "weekly":
+        monday = date.fromisoformat(cells[0])
+        yield midnight(monday, info["timezone"]), (monday - EPOCH).days, None, *cells[1:]
+    elif old == "student_transitions":
+        yield from zip(*cells, strict=True)
+    elif old == "student_material":
+        yield from ((items[row], opened) for rows, opened in zip(cells, (1, 0), strict=True) for row in rows)
+    else:
+        yield from ((item, item in cells[0], item in cells[1]) for item in {*cells[0], *cells[1]})
