@@ -22,8 +22,7 @@ import pandas as pd
 import umplugin
 from benchmarks.harness import print_table
 from umplugin.demo import simulate, write_sqlite
-from umplugin.demo.courses import read_course
-from umplugin.demo.sample import plain_tables
+from umplugin.demo.courses import plain_tables, read_course
 
 # Unlike the courses of the demo, the tests and the other benchmarks.
 TERM = {"days": 66, "activity": 1.4, "seed": 31}

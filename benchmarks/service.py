@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import secrets
 import statistics
 import subprocess
@@ -77,7 +78,8 @@ def call(
     body = urlencode(form).encode() if form else None
     connection.request("POST" if form else "GET", f"/courses/{COURSE}/{path}", body, signed(claims))
     response = connection.getresponse()
-    return response.status, response.read()
+    # Each showing of a form has a random mark.
+    return response.status, re.sub(rb'name="seen" value="[^,]*', b"", response.read())
 
 
 def run(source: str, store: Path, as_of: int) -> None:

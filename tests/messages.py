@@ -11,6 +11,7 @@ ROOT = Path(__file__).parents[1]
 CATALOGUES = sorted((ROOT / "templates" / "locale").glob("*.po"))
 # Each marking function, with the number of texts that it takes.
 MARKERS = {"N_": 1, "gettext": 1, "phrase": 1, "counted": 2}
+MARKERS |= dict.fromkeys(("Unavailable", "Rejected", "Outdated", "Forbidden"), 1)
 JINJA = {"trimmed": "true", "newstyle_gettext": "true", "silent": "false"}
 
 
@@ -18,7 +19,9 @@ def is_marked_elsewhere(text):
     """A variable or an N_ call is; a text that is put together here could never be looked up."""
     if isinstance(text, ast.BoolOp):
         return all(map(is_marked_elsewhere, text.values))
-    return isinstance(text, ast.Name | ast.Subscript | ast.Attribute) or ast.unparse(text).startswith("N_(")
+    return isinstance(text, ast.Name | ast.Subscript | ast.Attribute) or ast.unparse(text).startswith(
+        ("N_(", "counted(", "no_posts(", "_too_few(")
+    )
 
 
 def python_messages(source):

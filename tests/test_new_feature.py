@@ -14,7 +14,7 @@ LOG = "user,time,action\nana,2025-01-06 02:00,read\nana,2025-01-06 12:00,read\nb
 def test_a_feature_needs_its_own_folders_and_one_list(tmp_path):
     package = shutil.copytree(ROOT / "umplugin", tmp_path / "umplugin")
     for name in ("templates", "sql"):
-        shutil.copytree(ROOT / name, package / name)
+        shutil.copytree(ROOT / name, package / name, dirs_exist_ok=True)
     recipe = (
         (ROOT / "docs" / "architecture.md")
         .read_text()

@@ -17,7 +17,7 @@ def _modules() -> dict[str, str]:
         "core.errors.InputError",
         "core.phrases.Unavailable",
         "settings.Settings",
-        "demo.sample.sample_tables",
+        "demo.courses.sample_tables",
     )
     dotted = [f"{__name__}.{name}" for name in shared]
     for feature in features():

@@ -3,6 +3,7 @@ from hypothesis import Phase, given, settings
 from hypothesis import strategies as st
 
 from tests.pipeline.support import COURSES, LOG, NOW, Campus
+from umplugin.core.course import COLUMNS
 from umplugin.core.days import DAY
 from umplugin.core.entries import Entry
 from umplugin.core.erasures import Erasure
@@ -77,7 +78,9 @@ def people(campus, course):
 def test_an_erasure_redoes_only_the_courses_of_that_person(campus):
     campus.run()
     erase(campus.store, "5")
-    assert campus.store.results.input("2") is None
+    kept = stored_inputs(Settings(store=campus.folder), "2").course
+    assert len(kept.students) == 11
+    assert not any("5" in set(getattr(kept, name)["user"]) for name in COLUMNS if "user" in COLUMNS[name])
     assert list(campus.run().analysed) == ["2"]
     assert "5" not in people(campus, "2")
     assert "5" not in set(stored_inputs(Settings(store=campus.folder), "2").course.events["user"])

@@ -5,8 +5,8 @@ from functools import cached_property
 
 import numpy as np
 import pandas as pd
-from numpy.typing import NDArray
 
+from umplugin.core.arrays import Floats, Ints, Mask
 from umplugin.core.course import Course
 from umplugin.mining.sessions import durations, number_sessions, order_by_person
 
@@ -16,28 +16,28 @@ class StudentEvents:
     """One entry an event, in order of student and time."""
 
     # Position in course.students.
-    student: NDArray[np.int32]
-    time: NDArray[np.int64]
+    student: Ints
+    time: Ints
     # Counted from 0 through the whole course. Without echoes, some numbers may be unused.
-    session: NDArray[np.int32]
+    session: Ints
     # Position in course.events["action"].cat.categories.
-    action: NDArray[np.int32]
+    action: Ints
     # Row of course.items, or -1.
-    item: NDArray[np.int32]
-    echo: NDArray[np.bool_]
+    item: Ints
+    echo: Mask
 
     @cached_property
-    def duration(self) -> NDArray[np.float64]:
+    def duration(self) -> Floats:
         """Seconds to the next entry of the session; NaN for its last."""
         return durations(self.session, self.time)
 
     @cached_property
-    def opens(self) -> NDArray[np.bool_]:
+    def opens(self) -> Mask:
         """Whether each entry is the first of its session."""
         return np.diff(self.session, prepend=-1) != 0
 
     @cached_property
-    def span(self) -> NDArray[np.float64]:
+    def span(self) -> Floats:
         """When the course began and ended, without the stray visits long before and after."""
         return np.percentile(self.time, [1, 99])
 
@@ -46,7 +46,7 @@ class StudentEvents:
         """Whether the log has no seconds."""
         return not (self.time % 60).any()
 
-    def where(self, keep: NDArray[np.bool_]) -> "StudentEvents":
+    def where(self, keep: Mask) -> "StudentEvents":
         return StudentEvents(*(getattr(self, name)[keep] for name in self.__dataclass_fields__))
 
 
@@ -60,7 +60,7 @@ def student_events_of(course: Course, gap_minutes: float) -> StudentEvents:
     return StudentEvents(student, time, session, action, item, events["echo"].to_numpy()[order])
 
 
-def local_seconds(time: NDArray[np.int64], timezone: str) -> NDArray[np.int64]:
+def local_seconds(time: Ints, timezone: str) -> Ints:
     """What the wall clock read, as seconds since 1970. Divide by `days.DAY` for the day."""
     moments = pd.DatetimeIndex(time.astype("datetime64[s]"), tz="UTC")
     return moments.tz_convert(timezone).tz_localize(None).to_numpy().astype(np.int64)

@@ -8,6 +8,7 @@ from numpy.typing import NDArray
 
 from umplugin.analysis.events import local_seconds
 from umplugin.analysis.inputs import Inputs
+from umplugin.core.arrays import Ints, Mask
 from umplugin.core.days import DAY
 from umplugin.core.phrases import Phrase, Unavailable, phrase
 
@@ -20,21 +21,21 @@ NO_REPLIES = phrase(
 class Forum:
     """One entry a post, in time order. People are rows of `course.people`, -1 for nobody."""
 
-    author: NDArray[np.intp]
-    answered: NDArray[np.intp]
-    thread_owner: NDArray[np.intp]
-    opens: NDArray[np.bool_]
-    by_peer: NDArray[np.bool_]
-    time: NDArray[np.int64]
-    day: NDArray[np.int64]
+    author: Ints
+    answered: Ints
+    thread_owner: Ints
+    opens: Mask
+    by_peer: Mask
+    time: Ints
+    day: Ints
     # The group to which the thread belongs, or "".
     group: NDArray[np.str_]
 
-    def where(self, keep: NDArray[np.bool_] | NDArray[np.intp]) -> "Forum":
+    def where(self, keep: Mask | Ints) -> "Forum":
         return Forum(*(values[keep] for values in vars(self).values()))
 
     @property
-    def answers_another(self) -> NDArray[np.bool_]:
+    def answers_another(self) -> Mask:
         """Whether each post is a reply to somebody else."""
         return (self.answered >= 0) & (self.answered != self.author)
 
@@ -48,9 +49,7 @@ def no_posts(inputs: Inputs) -> Phrase:
 def forum_of(inputs: Inputs, every_forum: bool = False) -> Forum:
     course, posts = inputs.course, inputs.course.posts
     if not course.has_posts:
-        raise Unavailable(
-            phrase("This needs the forum posts. Add a forum export or a table of posts to the files.")
-        )
+        raise Unavailable("This needs the forum posts. Add a forum export or a table of posts to the files.")
     if inputs.options.ignored_forums and not every_forum:
         posts = posts[~posts["forum"].isin(inputs.options.ignored_forums)]
     author = pd.Index(course.people["user"]).get_indexer(posts["user"])

@@ -7,8 +7,8 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 import pandas as pd
-from numpy.typing import NDArray
 
+from umplugin.core.arrays import Floats
 from umplugin.core.course import Course
 from umplugin.core.entries import Entry
 from umplugin.core.options import CourseOptions, options_from
@@ -55,13 +55,12 @@ class Inputs:
     @cached_property
     def events(self) -> "StudentEvents":
         """Without echoes, as sequences and behaviour features need. Unavailable if there are none."""
-        events = (
-            self.all_events.where(~self.all_events.echo) if self.all_events.echo.any() else self.all_events
-        )
+        every = self.all_events
+        events = every.where(~every.echo) if every.echo.any() else every
         if not self.course.has_log:
             raise Unavailable(NO_LOG)
         if not len(events.time):
-            raise Unavailable(phrase("No student has visited the course yet. This fills once they do."))
+            raise Unavailable("No student has visited the course yet. This fills once they do.")
         return events
 
     @cached_property
@@ -69,7 +68,7 @@ class Inputs:
         """What the numbers in `events.action` stand for."""
         return self.course.events["action"].cat.categories.tolist()
 
-    def outcome(self, undated: bool = False) -> NDArray[np.float64]:
+    def outcome(self, undated: bool = False) -> Floats:
         """Each student's outcome. Grades with no date serve only `evaluate` and comparisons by grade."""
         return self.grades(self.outcome_item, undated)
 
@@ -77,7 +76,7 @@ class Inputs:
     def outcome_item(self) -> str:
         return self.options.outcome or self.settings.outcome.item
 
-    def grades(self, name: str, undated: bool = False) -> NDArray[np.float64]:
+    def grades(self, name: str, undated: bool = False) -> Floats:
         """Each student's grade in an item ("" for the total), NaN where unknown. See `in_percent`."""
         chosen = self._grade_rows(name)
         chosen = chosen[undated | (chosen["time"] > 0)]

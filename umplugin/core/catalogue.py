@@ -1,34 +1,18 @@
 """All that the features declare.
 
-A feature's `__init__` holds its `Table`s and `EntryKind`s, its ANALYSES, its SETTINGS by key, and its public
+A feature's `__init__` holds each `Analysis`, `Table` and `EntryKind`, its SETTINGS by key, and its public
 FUNCTIONS (names in its `functions.py`, or dotted). It imports nothing heavy: the rest loads on demand.
 """
 
 from collections.abc import Collection, Iterable
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import cache
 from graphlib import TopologicalSorter
 from importlib import import_module
 from types import ModuleType
 
 from umplugin.core import roster
-from umplugin.core.table import Reader, Row, Table
-
-
-@dataclass(frozen=True)
-class Analysis:
-    name: str
-    # In the feature's folder. Its `analyse` returns tables, or raises Unavailable.
-    module: str
-    # The analyses whose tables it cannot do without, and those whose tables it takes if they run.
-    needs: tuple[str, ...] = ()
-    uses: tuple[str, ...] = ()
-    # The kinds of entry that it reads, and "options.NAME" for each course option.
-    reads: tuple[str, ...] = ()
-    # Pages depend on it, so `run.analyses` cannot leave it out.
-    always: bool = False
-    # Only such a one may use the as-of time. It takes StoredInputs, and its module has `unchanged_until`.
-    timed: bool = False
+from umplugin.core.table import Analysis, Reader, Row, Table
 
 
 @cache
@@ -54,7 +38,8 @@ def analyses() -> dict[str, Analysis]:
     declared = {
         each.name: replace(each, module=f"{feature.__name__}.{each.module}")
         for feature in features()
-        for each in getattr(feature, "ANALYSES", ())
+        for each in vars(feature).values()
+        if isinstance(each, Analysis)
     }
     order = TopologicalSorter({name: (*each.needs, *each.uses) for name, each in declared.items()})
     return {name: declared[name] for name in order.static_order()}

@@ -3,15 +3,15 @@
 Ids are strings, with "" for none. Times are whole seconds since the epoch, with 0 for none.
 """
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field, replace
 from functools import cache, cached_property
 from typing import Any
 
 import numpy as np
 import pandas as pd
-from numpy.typing import NDArray
 
+from umplugin.core.arrays import Ints, Mask
 from umplugin.core.keys import natural
 from umplugin.core.phrases import Phrase
 
@@ -122,7 +122,7 @@ class Course:
     notes: tuple[Phrase, ...] = ()
 
     @cached_property
-    def is_student(self) -> NDArray[np.bool_]:
+    def is_student(self) -> Mask:
         """By row of `people`."""
         return (self.people["role"] == "student").to_numpy()
 
@@ -132,9 +132,26 @@ class Course:
         return pd.Index(self.people["user"][self.is_student], name="user")
 
     @cached_property
-    def student_numbers(self) -> NDArray[np.int32]:
+    def student_numbers(self) -> Ints:
         """By row of `people`: the position in `students`, or -1."""
         return np.where(self.is_student, np.cumsum(self.is_student) - 1, -1).astype(np.int32)
+
+    @cached_property
+    def barred(self) -> Mask:
+        """By student and item: who cannot open what some classmates can."""
+        barred = np.repeat([(self.items["open_to"] == "some").to_numpy()], len(self.students), axis=0)
+        student = self.students.get_indexer(self.access["user"])
+        item = pd.Index(self.items["item"]).get_indexer(self.access["item"])
+        barred[student[(student >= 0) & (item >= 0)], item[(student >= 0) & (item >= 0)]] = False
+        return barred
+
+    def top_sections(self, items: pd.DataFrame) -> Ints:
+        """Rows of `sections`, or -1. A subsection counts as the section that holds it."""
+        ids = pd.Index(self.sections["section"])
+        parent = ids.get_indexer(self.sections["parent"])
+        return np.append(np.where(parent >= 0, parent, np.arange(len(ids))), -1)[
+            ids.get_indexer(items["section"])
+        ]
 
     def until(self, time: int) -> "Course":
         """The course with nothing dated after `time`."""
@@ -183,6 +200,11 @@ def build_course(
         copy=False,
     )
     return Course(id, name or id, timezone, as_of, **frames, **parts).until(as_of)
+
+
+def cells(frame: pd.DataFrame, *columns: str) -> Iterator[Any]:
+    """As tuples of plain values."""
+    return zip(*(frame[column].tolist() for column in columns), strict=True)
 
 
 def completed(name: str, frame: pd.DataFrame | None) -> pd.DataFrame:

@@ -61,9 +61,9 @@ def say(said: Any, translations: NullTranslations = ENGLISH, scalar: Callable[[A
 class Explained(Exception):
     """An exception whose reason can be shown in any language."""
 
-    def __init__(self, reason: Phrase) -> None:
-        super().__init__(reason)
-        self.reason = reason
+    def __init__(self, reason: Phrase | str, /, **values: Any) -> None:
+        self.reason = phrase(reason, **values) if isinstance(reason, str) else reason
+        super().__init__(self.reason)
 
     def __str__(self) -> str:
         return say(self.reason)

@@ -1,4 +1,4 @@
-"""What a result table holds, and who may see it."""
+"""An analysis and its tables: what each holds, and who may see it."""
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
@@ -27,7 +27,10 @@ class Audience(Enum):
 
 @dataclass(frozen=True)
 class Table:
-    """Cells are anything that JSON holds, lists and phrases included. NaN is stored as null."""
+    """Cells are anything that JSON holds, lists and phrases included. NaN is stored as null.
+
+    Rows come back by person, and otherwise as the analysis gave them.
+    """
 
     name: str
     analysis: str
@@ -58,8 +61,6 @@ class Table:
     outline_names: tuple[str, ...] = ()
     # Columns of epoch seconds, which an export writes as ISO 8601.
     times: tuple[str, ...] = ()
-    # Rows come back in order of these columns; without any, by person and then as the analysis gave them.
-    order: tuple[str, ...] = ()
     # The columns with a name, and with the items under it: a student sees the name while they can open one.
     heading: tuple[str, ...] = ()
     # The column with an item that a student must be able to open now, or the row is not shown.
@@ -91,8 +92,28 @@ class Table:
         return not (self.people or self.group) and self.audience in (Audience.TEACHERS, Audience.OWNER)
 
 
-def facts(name: str, analysis: str, columns: tuple[str, ...], about: str, **more: Any) -> Table:
-    return Table(name, analysis, ("user", *columns), about, exported=False, facts=True, **more)
+@dataclass(frozen=True)
+class Analysis:
+    name: str
+    # In the feature's folder. Its `analyse` returns tables, or raises Unavailable.
+    module: str
+    # The analyses whose tables it cannot do without, and those whose tables it takes if they run.
+    needs: tuple[str, ...] = ()
+    uses: tuple[str, ...] = ()
+    # The kinds of entry that it reads, and "options.NAME" for each course option.
+    reads: tuple[str, ...] = ()
+    # Pages depend on it, so `run.analyses` cannot leave it out.
+    always: bool = False
+    # Only such a one may use the as-of time. It takes StoredInputs, and its module has `unchanged_until`.
+    timed: bool = False
+
+    def table(self, layout: str, about: str, **more: Any) -> Table:
+        """One that only feeds pages. The layout is its name, a colon, and its columns."""
+        name, *columns = layout.replace(":", " ").split()
+        return Table(name, self.name, tuple(columns), about, **{"exported": False, **more})
+
+    def export(self, layout: str, about: str, **more: Any) -> Table:
+        return self.table(layout, about, exported=True, **more)
 
 
 class Reader(NamedTuple):

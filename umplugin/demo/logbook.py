@@ -35,11 +35,7 @@ def _describe(event: str) -> dict[str, str | int | None]:
 
 
 def course_log(
-    clicks: pd.DataFrame,
-    grades: pd.DataFrame,
-    cohort: Cohort,
-    layout: Layout,
-    rng: np.random.Generator,
+    clicks: pd.DataFrame, grades: pd.DataFrame, cohort: Cohort, layout: Layout, rng: np.random.Generator
 ) -> pd.DataFrame:
     """A course's log in compact form, where 0 stands for NULL."""
     event, activity, visit = (clicks[name].to_numpy() for name in ("event", "activity", "visit"))

@@ -14,12 +14,7 @@ _MARKING_TIME = 4 * 86400
 
 
 def add_marks(
-    rows: Rows,
-    clicks: pd.DataFrame,
-    cohort: Cohort,
-    layout: Layout,
-    until: int,
-    rng: np.random.Generator,
+    rows: Rows, clicks: pd.DataFrame, cohort: Cohort, layout: Layout, until: int, rng: np.random.Generator
 ) -> pd.DataFrame:
     """Add attempts, submissions and grades, and return each grade's person, time and id."""
     event, activities, people, times = (

@@ -1,13 +1,13 @@
 """Brandes's betweenness, compiled: networkx's would take most of a course's run, and hours in a large one."""
 
 import numpy as np
-from numpy.typing import NDArray
 
+from umplugin.core.arrays import Floats, Ints
 from umplugin.mining.jit import kernel
 
 
 @kernel
-def betweenness(starts: NDArray[np.intp], targets: NDArray[np.intp]) -> NDArray[np.float64]:
+def betweenness(starts: Ints, targets: Ints) -> Floats:
     """Each node's share of the shortest directed paths between others. The graph is in compressed rows."""
     nodes = len(starts) - 1
     total = np.zeros(nodes)

@@ -5,12 +5,11 @@ from dataclasses import dataclass
 from itertools import combinations
 
 import numpy as np
-from numpy.typing import NDArray
 
-from umplugin.mining.arrays import Floats
+from umplugin.core.arrays import Floats, Ints
 from umplugin.mining.mixture import Mixture, fit_mixture
 
-Labels = NDArray[np.intp]
+Labels = Ints
 
 _RIDGE = 0.01  # keeps the covariance invertible where a column is constant within clusters
 

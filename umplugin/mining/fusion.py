@@ -3,7 +3,8 @@
 from dataclasses import dataclass
 
 import numpy as np
-from numpy.typing import NDArray
+
+from umplugin.core.arrays import Floats, Mask
 
 
 @dataclass(frozen=True)
@@ -17,18 +18,18 @@ class Fusion:
     if_liked: tuple[float, ...]
     if_not_liked: tuple[float, ...]
 
-    def preference(self, indicators: NDArray[np.float64]) -> NDArray[np.float64]:
+    def preference(self, indicators: Floats) -> Floats:
         liked = self.prior * _likelihood(indicators, self.if_liked)
         not_liked = (1 - self.prior) * _likelihood(indicators, self.if_not_liked)
         return liked / (liked + not_liked)
 
-    def fitted(self, indicators: NDArray[np.float64], liked: NDArray[np.bool_], strength: float) -> "Fusion":
+    def fitted(self, indicators: Floats, liked: Mask, strength: float) -> "Fusion":
         """The observed shares, each after adding `strength` imaginary cases that follow this model.
 
         Those keep a probability off 0 and 1, and leave an indicator that nobody showed as it was.
         """
 
-        def share(cases: NDArray[np.float64], default: tuple[float, ...]) -> tuple[float, ...]:
+        def share(cases: Floats, default: tuple[float, ...]) -> tuple[float, ...]:
             yes, observed = np.nansum(cases, axis=0), np.isfinite(cases).sum(axis=0)
             return tuple(((yes + strength * np.array(default)) / (observed + strength)).tolist())
 
@@ -38,6 +39,6 @@ class Fusion:
         )
 
 
-def _likelihood(indicators: NDArray[np.float64], if_yes: tuple[float, ...]) -> NDArray[np.float64]:
+def _likelihood(indicators: Floats, if_yes: tuple[float, ...]) -> Floats:
     chance = np.array(if_yes)
     return np.where(np.isnan(indicators), 1.0, np.where(indicators == 1, chance, 1 - chance)).prod(axis=1)

@@ -4,9 +4,8 @@ import math
 from dataclasses import dataclass
 
 import numpy as np
-from numpy.typing import NDArray
 
-from umplugin.mining.arrays import Floats
+from umplugin.core.arrays import Floats, Ints
 from umplugin.mining.jit import kernel
 
 _LLOYD_ROUNDS = 5
@@ -21,7 +20,7 @@ class Mixture:
     weights: Floats
     means: Floats
     variances: Floats
-    labels: NDArray[np.intp]
+    labels: Ints
     log_likelihood: float
 
     def score(self, rows: Floats) -> float:

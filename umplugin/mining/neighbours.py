@@ -7,10 +7,11 @@ from typing import Any, TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
+from umplugin.core.arrays import Ints, Mask
 from umplugin.mining.jit import kernel
 
 Matrix: TypeAlias = NDArray[np.floating[Any]]
-Rows: TypeAlias = NDArray[np.intp]
+Rows: TypeAlias = Ints
 # Similarities of a slice of people to each member of the pool.
 Similarity: TypeAlias = Callable[[slice], Matrix]
 
@@ -35,7 +36,7 @@ class Neighbours:
         weight = self.weights.sum(axis=1, keepdims=True)
         return np.where(weight > 0, self.total(values) / np.maximum(weight, _ROUNDING), default)
 
-    def count(self, marked: NDArray[np.bool_]) -> Matrix:
+    def count(self, marked: Mask) -> Matrix:
         """For each person and item, how many of the neighbours are marked."""
         return Neighbours(self.rows, np.sign(self.weights)).total(marked)
 
@@ -57,7 +58,7 @@ def pearson(preferences: Matrix, pool: Rows, min_common: int = 1) -> Similarity:
     return similarity
 
 
-def cosine(opened: NDArray[np.bool_], pool: Rows) -> Similarity:
+def cosine(opened: Mask, pool: Rows) -> Similarity:
     """Of opened-or-not vectors, centred on each item's mean."""
     centred = _deviations(opened.astype(np.float32))
     centred /= np.maximum(np.linalg.norm(centred, axis=1, keepdims=True), _ROUNDING)

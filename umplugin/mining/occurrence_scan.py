@@ -3,28 +3,27 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from umplugin.mining.arrays import Floats
+from umplugin.core.arrays import Floats, Ints
 from umplugin.mining.jit import kernel
-from umplugin.mining.traces import Codes
 
 
 @kernel
 def scan(
-    items: Codes,
-    offsets: NDArray[np.int64],
-    owners: Codes,
+    items: Ints,
+    offsets: Ints,
+    owners: Ints,
     progress: NDArray[np.uint8],
-    columns: Codes,
-    children: Codes,
-    lengths: Codes,
+    columns: Ints,
+    children: Ints,
+    lengths: Ints,
     max_gap: int,
     full_weight: int,
-    scratch: NDArray[np.int64],
-    places: NDArray[np.int64],
+    scratch: Ints,
+    places: Ints,
     exposure: Floats,
-    counts: NDArray[np.int64],
+    counts: Ints,
     sums: Floats,
-    percents: Codes,
+    percents: Ints,
 ) -> None:
     """Follow every partial match at once, keeping for each trie node only its latest start.
 
@@ -71,13 +70,7 @@ def scan(
 
 @kernel
 def _close_owner(
-    touched: NDArray[np.int64],
-    lengths: Codes,
-    full_weight: int,
-    places: NDArray[np.int64],
-    exposure: Floats,
-    counts: NDArray[np.int64],
-    sums: Floats,
+    touched: Ints, lengths: Ints, full_weight: int, places: Ints, exposure: Floats, counts: Ints, sums: Floats
 ) -> None:
     """Add one owner's counts to the sums, and reset them.
 

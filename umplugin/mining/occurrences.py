@@ -4,11 +4,10 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
-from numpy.typing import NDArray
 
-from umplugin.mining.arrays import Floats
+from umplugin.core.arrays import Floats, Ints
 from umplugin.mining.occurrence_scan import scan
-from umplugin.mining.traces import Codes, Traces
+from umplugin.mining.traces import Traces
 
 Pattern = tuple[int, ...]
 
@@ -31,9 +30,9 @@ class Usage:
     means: Floats
     variances: Floats
     noise: Floats
-    percents: Codes
+    percents: Ints
 
-    def median_positions(self, rows: NDArray[np.intp]) -> Floats:
+    def median_positions(self, rows: Ints) -> Floats:
         """For the patterns in `rows`, the lower median position in the sequence and in the period, 0 to 1."""
         running = self.percents[rows].cumsum(axis=2, dtype=np.int32)
         return np.asarray((running >= (running[..., -1:] + 1) // 2).argmax(axis=2) / 100)

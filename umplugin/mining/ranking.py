@@ -4,8 +4,8 @@ from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
-from numpy.typing import NDArray
 
+from umplugin.core.arrays import Floats, Ints, Mask
 from umplugin.core.days import DAY
 from umplugin.mining.neighbours import Matrix, Neighbours, Rows, cosine, nearest
 
@@ -19,11 +19,11 @@ _REGRESSED_ITEMS = 1000
 class Openings:
     """The first and the latest time at which each person opened each item; infinitely far if never."""
 
-    first: NDArray[np.float64]
-    latest: NDArray[np.float64]
+    first: Floats
+    latest: Floats
 
     @classmethod
-    def of(cls, person: Rows, item: Rows, time: NDArray[np.int64], shape: tuple[int, int]) -> "Openings":
+    def of(cls, person: Rows, item: Rows, time: Ints, shape: tuple[int, int]) -> "Openings":
         cell, when = person * shape[1] + item, time.astype(np.float64)
         first, latest = np.full(shape, np.inf), np.full(shape, -np.inf)
         np.minimum.at(first.reshape(-1), cell, when)
@@ -31,15 +31,15 @@ class Openings:
         return cls(first, latest)
 
     @cached_property
-    def opened(self) -> NDArray[np.bool_]:
+    def opened(self) -> Mask:
         return np.isfinite(self.first)
 
     @cached_property
-    def last_seen(self) -> NDArray[np.float64]:
+    def last_seen(self) -> Floats:
         return self.latest.max(axis=1, initial=-np.inf)
 
     @property
-    def has_history(self) -> NDArray[np.bool_]:
+    def has_history(self) -> Mask:
         return np.isfinite(self.last_seen)
 
     @cached_property

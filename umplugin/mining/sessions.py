@@ -1,13 +1,13 @@
 """Splits events into sessions in one pass."""
 
 import numpy as np
-from numpy.typing import NDArray
 
+from umplugin.core.arrays import Floats, Ints
 from umplugin.mining.jit import kernel
 
 
 @kernel
-def order_by_person(person: NDArray[np.int32], people: int) -> NDArray[np.int64]:
+def order_by_person(person: Ints, people: int) -> Ints:
     """The rows of each person in turn, in their given order. Rows of person -1 are left out."""
     starts = np.zeros(people + 1, np.int64)
     for one in person:
@@ -24,7 +24,7 @@ def order_by_person(person: NDArray[np.int32], people: int) -> NDArray[np.int64]
 
 
 @kernel
-def number_sessions(person: NDArray[np.int32], time: NDArray[np.int64], gap: float) -> NDArray[np.int32]:
+def number_sessions(person: Ints, time: Ints, gap: float) -> Ints:
     """Each row's session, counted from 0, for rows in order of person and time."""
     session = np.zeros(len(time), np.int32)
     for row in range(1, len(time)):
@@ -32,7 +32,7 @@ def number_sessions(person: NDArray[np.int32], time: NDArray[np.int64], gap: flo
     return session
 
 
-def durations(session: NDArray[np.int32], time: NDArray[np.int64]) -> NDArray[np.float64]:
+def durations(session: Ints, time: Ints) -> Floats:
     """Seconds to the next row of the same session; NaN for a session's last."""
     seconds = np.full(len(time), np.nan)
     seconds[:-1] = np.where(session[1:] == session[:-1], np.diff(time), np.nan)

@@ -1,10 +1,9 @@
 """Significance tests. scipy.stats has them too, but takes longer to import than a course to analyse."""
 
 import numpy as np
-from numpy.typing import NDArray
 from scipy.special import fdtrc, stdtr
 
-from umplugin.mining.arrays import Floats
+from umplugin.core.arrays import Floats, Ints
 
 Summary = tuple[Floats, Floats, Floats]
 """Means, sample variances and numbers of observations."""
@@ -49,7 +48,7 @@ def false_discovery_rates(p: Floats) -> Floats:
     return q
 
 
-def anova(rows: Floats, labels: NDArray[np.intp]) -> tuple[Floats, Floats, Floats]:
+def anova(rows: Floats, labels: Ints) -> tuple[Floats, Floats, Floats]:
     """For each column: one-way F, its p, and the share of variance between the groups. NaN is skipped."""
     known = ~np.isnan(rows)
     centred = np.where(known, rows - np.nanmean(rows, axis=0), 0)

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-Codes = NDArray[np.int32]
+from umplugin.core.arrays import Ints, Mask
 
 
 @dataclass(frozen=True)
@@ -16,12 +16,12 @@ class Traces:
     through the whole period each event lies.
     """
 
-    items: Codes
-    offsets: NDArray[np.int64]
-    owners: Codes
+    items: Ints
+    offsets: Ints
+    owners: Ints
     progress: NDArray[np.uint8]
 
-    def of(self, chosen: NDArray[np.bool_]) -> "Traces":
+    def of(self, chosen: Mask) -> "Traces":
         """The sequences of the owners that are true in `chosen`."""
         kept, lengths = chosen[self.owners], np.diff(self.offsets)
         events = np.repeat(kept, lengths)

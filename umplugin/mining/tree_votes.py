@@ -4,13 +4,12 @@ from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 from sklearn.tree import DecisionTreeClassifier, DecisionTreeRegressor, ExtraTreeClassifier
 
-from umplugin.mining.arrays import Floats
+from umplugin.core.arrays import Floats, Ints, Mask
 
 
-def tree_uses(rows: Floats, labels: NDArray[np.int64], min_leaf: int, seed: int) -> NDArray[np.bool_]:
+def tree_uses(rows: Floats, labels: Ints, min_leaf: int, seed: int) -> Mask:
     """Trees by columns: whether the tree tests the column. A tree that finds no test is left out."""
     common = {"min_samples_leaf": min_leaf, "random_state": seed}
     trees: list[Any] = [
@@ -31,7 +30,7 @@ def tree_uses(rows: Floats, labels: NDArray[np.int64], min_leaf: int, seed: int)
     return uses[uses.any(axis=1)]
 
 
-def additions(uses_by_data_set: Sequence[NDArray[np.bool_]], columns: int) -> Floats:
+def additions(uses_by_data_set: Sequence[Mask], columns: int) -> Floats:
     """Each column's uses summed over the data sets: plain, over the set's maximum, and over its trees."""
     totals = np.zeros((3, columns))
     for uses in uses_by_data_set:

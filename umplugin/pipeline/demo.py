@@ -10,8 +10,8 @@ from umplugin.pipeline.request import Request
 from umplugin.pipeline.run import run
 from umplugin.pipeline.static_pages import render_site
 from umplugin.settings import Settings
+from umplugin.settings.common import RunSettings
 from umplugin.settings.moodle import MoodleSettings
-from umplugin.settings.run import RunSettings
 from umplugin.sources.sites import open_site
 from umplugin.store import Store
 from umplugin.store.records import ORIGIN

@@ -4,7 +4,7 @@ import logging
 from collections.abc import Sequence
 from pathlib import Path
 
-from umplugin.core.course import Course
+from umplugin.core.course import Course, cells
 from umplugin.core.erasures import Erasures
 from umplugin.pipeline.course import Job, attempt
 from umplugin.pipeline.ownership import check_same_course, claim
@@ -45,7 +45,7 @@ def _carry_erasures(recorder: RunRecorder, course: Course) -> None:
     results, erasures = recorder.store.results, recorder.erasures
     namesakes = {id for id in results.course_ids() if (info := results.info(id)) and info.name == course.name}
     carried = [each._replace(course=course.id) for each in erasures if each.course in namesakes]
-    people = zip(course.people["user"].tolist(), course.people["name"].tolist(), strict=True)
+    people = cells(course.people, "user", "name")
     carried += name_erasures(Erasures([*erasures, *carried]), course.id, people)
     if new := set(carried).difference(erasures):
         record_erasures(recorder.store.typed, new)

@@ -7,7 +7,7 @@ from contextlib import ExitStack
 from umplugin.core.errors import InputError
 from umplugin.core.processes import process_pool
 from umplugin.pipeline.course import Done, Failed, Job, attempt
-from umplugin.settings.run import RunSettings
+from umplugin.settings.common import RunSettings
 from umplugin.sources.sites import Site
 
 Finished = Iterator[tuple[Job, Done | Failed]]

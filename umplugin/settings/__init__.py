@@ -8,11 +8,9 @@ from pydantic import Field, create_model, field_validator
 
 from umplugin.core.catalogue import features
 from umplugin.core.section import Section, setting
-from umplugin.settings.common import OutcomeSettings, PageSettings
+from umplugin.settings.common import OutcomeSettings, PageSettings, RunSettings, ServeSettings
 from umplugin.settings.files import FileSettings
 from umplugin.settings.moodle import MoodleSettings
-from umplugin.settings.run import RunSettings
-from umplugin.settings.serve import ServeSettings
 
 
 class _Shared(Section):

@@ -19,8 +19,6 @@ Words = Annotated[list[str], BeforeValidator(_listed)]
 
 
 class FileSettings(Section):
-    """Reading files."""
-
     date_order: Literal["", "dmy", "mdy", "ymd"] = setting(
         "", "Order of day, month and year, for files whose dates can be read in several ways."
     )

@@ -8,8 +8,6 @@ from umplugin.core.section import Amount, Count, Positive, Section, setting
 
 
 class MoodleSettings(Section):
-    """Reading Moodle's database."""
-
     prefix: str = setting("mdl_", "Prefix of Moodle's tables; config.php brings its own.", pattern=r"^\w*$")
     user: str = setting("", "Database account to use in place of the one in the SOURCE.")
     password: str = setting("", "Database password to use in place of the SOURCE's.", repr=False)

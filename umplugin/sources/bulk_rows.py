@@ -1,11 +1,9 @@
 """Finds log rows that a program wrote under many people's ids at once. They would pass for visits."""
 
-from typing import Any
-
 import numpy as np
 import pandas as pd
-from numpy.typing import NDArray
 
+from umplugin.core.arrays import Ints, Mask
 from umplugin.core.phrases import N_
 
 WRITTEN_IN_BULK = N_("written in bulk by a program")
@@ -20,11 +18,8 @@ INSTANT_SECONDS = 2
 FEWEST_IN_AN_INSTANT = 10
 MOST_OF_DEEDS = 0.5
 
-Numbers = NDArray[Any]
-Mask = NDArray[np.bool_]
 
-
-def bulk_rows(time: Numbers, user: Numbers, event: Numbers, is_deed: Mask) -> Mask:
+def bulk_rows(time: Ints, user: Ints, event: Ints, is_deed: Mask) -> Mask:
     """Users and events are numbers from 0. `is_deed` marks the events that are known to be people's doing."""
     bulk = np.zeros(len(time), bool)
     batch = _batches(time, user, event, np.flatnonzero(~is_deed), BATCH_GAP_SECONDS, FEWEST_PEOPLE)
@@ -51,9 +46,7 @@ def bulk_rows(time: Numbers, user: Numbers, event: Numbers, is_deed: Mask) -> Ma
     return bulk
 
 
-def _batches(
-    time: Numbers, user: Numbers, event: Numbers, rows: Numbers, gap: int, fewest: int
-) -> "pd.Series[int]":
+def _batches(time: Ints, user: Ints, event: Ints, rows: Ints, gap: int, fewest: int) -> "pd.Series[int]":
     """By row, the number of its batch, if that has enough people."""
     rows = rows[np.lexsort((time[rows], event[rows]))]
     begins = (np.diff(event[rows], prepend=-1) != 0) | (np.diff(time[rows], prepend=0) > gap)

@@ -6,8 +6,8 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
-from numpy.typing import NDArray
 
+from umplugin.core.arrays import Ints, Mask
 from umplugin.core.course import Course, build_course
 from umplugin.core.days import DAY, WEEK
 from umplugin.core.phrases import N_, counted, dated
@@ -29,10 +29,8 @@ LONGEST_RUN = 400 * DAY
 # Coming on so many days is attending, not looking in.
 ATTENDING_DAYS = 3
 
-Numbers = NDArray[np.int64]
 
-
-def reset_that_counts(resets: Iterable[int], joined: Numbers, first_visit: int = 0, start: int = 0) -> int:
+def reset_that_counts(resets: Iterable[int], joined: Ints, first_visit: int = 0, start: int = 0) -> int:
     """The time from which the course began anew, or 0. `joined` is when each of today's students did."""
     shown = [0]
     for reset in resets:
@@ -60,7 +58,7 @@ def current_run(course: Course) -> Course:
     return _with_true_dates(course, person, day)
 
 
-def _active_days(course: Course) -> tuple[Numbers, Numbers]:
+def _active_days(course: Course) -> tuple[Ints, Ints]:
     """Each row of `people` but staff's with each day on which they came, in that order."""
     users, times = course.events["user"].array.codes, course.events["time"].to_numpy()
     by_class = (course.people["role"] != "staff").to_numpy()[users]
@@ -68,7 +66,7 @@ def _active_days(course: Course) -> tuple[Numbers, Numbers]:
     return visits >> 32, visits & (1 << 32) - 1
 
 
-def _latest_class(course: Course, person: Numbers, day: Numbers) -> tuple[int, NDArray[np.bool_]] | None:
+def _latest_class(course: Course, person: Ints, day: Ints) -> tuple[int, Mask] | None:
     """If classes went before: the day on which to cut, and by row of `people` who is a former student."""
     if np.ptp(day) < EARLY:
         return None
@@ -113,26 +111,24 @@ def _latest_class(course: Course, person: Numbers, day: Numbers) -> tuple[int, N
     return None
 
 
-def _is_a_trickle(starts: Numbers) -> bool:
+def _is_a_trickle(starts: Ints) -> bool:
     """Between classes, a few long gaps make up nearly all of the time."""
     gaps = np.diff(starts)
     return bool(TRICKLE_RATIO * np.median(gaps) > gaps.mean())
 
 
-def _former_without_a_log(course: Course, person: Numbers) -> NDArray[np.bool_]:
+def _former_without_a_log(course: Course, person: Ints) -> Mask:
     """After a reset or pruning, only their enrolment tells: long before that of the class that comes."""
     enrolled = course.people["enrolled"].to_numpy()
-    dated_students, came = (
-        course.is_student & (enrolled > 0),
-        np.bincount(person, minlength=len(enrolled)) > 0,
-    )
+    dated_students = course.is_student & (enrolled > 0)
+    came = np.bincount(person, minlength=len(enrolled)) > 0
     dates = enrolled[came & dated_students]
     if len(dates) < FEWEST or np.ptp(middle := np.quantile(dates, [0.25, 0.75])) > ARRIVAL * DAY:
         return np.zeros(len(enrolled), bool)
     return dated_students & ~came & (enrolled < middle[0] - 2 * LONG_BREAK * DAY)
 
 
-def _from(course: Course, day: int, former: NDArray[np.bool_]) -> Course:
+def _from(course: Course, day: int, former: Mask) -> Course:
     parts: dict[str, Any] = {field.name: getattr(course, field.name) for field in fields(course)}
     for name in ("events", "posts", "submissions", "grades"):
         parts[name] = parts[name][~parts[name]["time"].between(1, day * DAY - 1)]
@@ -157,7 +153,7 @@ def _from(course: Course, day: int, former: NDArray[np.bool_]) -> Course:
     return build_course(**parts)
 
 
-def _with_true_dates(course: Course, person: Numbers, day: Numbers) -> Course:
+def _with_true_dates(course: Course, person: Ints, day: Ints) -> Course:
     """A start date is wrong if the class was attending before it, or only began long after."""
     start, students = course.start // DAY, course.is_student
     attending = np.bincount(person[day < start], minlength=len(students))[students] >= ATTENDING_DAYS

@@ -7,6 +7,7 @@ from collections.abc import Callable, Iterable
 
 import pandas as pd
 
+from umplugin.core.course import cells
 from umplugin.core.keys import folded
 
 _MARKUP = re.compile(r"<[^<>]*>")
@@ -22,7 +23,7 @@ def count_mentions(
     A count of 0 is an observation, and a missing row is not. Without keywords, no message is asked for.
     """
     keywords = defaultdict(set)
-    for item, tag in zip(tags["item"], tags["tag"], strict=True):
+    for item, tag in cells(tags, "item", "tag"):
         if _plain(tag) and not level_of(tag):
             keywords[item].add(_plain(tag))
     patterns = {word: _whole(word) for words in keywords.values() for word in words}

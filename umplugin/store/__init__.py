@@ -4,6 +4,7 @@ import sqlite3
 import time
 from contextlib import suppress
 from functools import cached_property
+from json import JSONDecodeError
 from pathlib import Path
 
 from umplugin.core.entries import Entry
@@ -37,7 +38,7 @@ class Store:
         folder.mkdir(mode=0o700, parents=True, exist_ok=True)
         self.typed = TypedStore(folder / TYPED_FILE)
         # Damaged results must stop nothing that can do without them. Whatever uses them meets the error.
-        with suppress(sqlite3.DatabaseError, ValueError):
+        with suppress(sqlite3.DatabaseError, JSONDecodeError):
             if self.results.state(_COPIED_UNTIL) is None:
                 self.copy_records()
 

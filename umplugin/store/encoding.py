@@ -30,7 +30,7 @@ class Encoded:
     def rows(self, table: Table) -> list[Row]:
         """As the store will give them."""
         values = (value for name, _, value in self.by_person if name == table.name)
-        return rows_of(table, self.columns.get(table.name, []), values)
+        return rows_of(self.columns.get(table.name, []), values)
 
     def extend(self, other: "Encoded") -> None:
         self.columns |= other.columns
@@ -70,15 +70,8 @@ def _by_person(table: Table, frame: "pd.DataFrame", columns: list[str]) -> dict[
     return parts
 
 
-def decode(columns: list[str], value: bytes) -> list[Row]:
-    return [dict(zip(columns, row, strict=True)) for row in from_json(value)]
-
-
-def rows_of(table: Table, columns: list[str], values: Iterable[bytes]) -> list[Row]:
-    rows = [row for value in values for row in decode(columns, value)]
-    if table.order:
-        rows.sort(key=lambda row: [(row[name] is None, row[name]) for name in table.order])
-    return rows
+def rows_of(columns: list[str], values: Iterable[bytes]) -> list[Row]:
+    return [dict(zip(columns, row, strict=True)) for value in values for row in from_json(value)]
 
 
 def dump(value: Any) -> bytes:

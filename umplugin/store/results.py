@@ -89,16 +89,14 @@ class Snapshot:
             return summed(table, Reader(self.rows, partial(self.select, users=users)))
         if table.facts:
             return self.select(table, "SELECT * FROM facts", users)
-        query, values = (
-            "SELECT rows FROM result_rows WHERE course = ? AND name = ?",
-            [self.info.id, table.name],
-        )
+        query = "SELECT rows FROM result_rows WHERE course = ? AND name = ?"
+        values = [self.info.id, table.name]
         if users is not None:
             query += " AND user IN (SELECT value FROM json_each(?))"
             values.append(json.dumps(list(users)))
         found = [rows for (rows,) in self.connection.execute(f"{query} ORDER BY rowid", values)]
         self.bytes_read += sum(map(len, found))
-        return rows_of(table, self.info.columns.get(table.name, []), found)
+        return rows_of(self.info.columns.get(table.name, []), found)
 
     def select(
         self, table: Table, query: str, users: Collection[str] | None = None, dates: Dates | None = None
@@ -182,13 +180,9 @@ class ResultStore(Database):
                 given = {*columns, *unavailable}
                 columns |= {name: value for name, value in old.columns.items() if name not in given}
                 unavailable |= {name: why for name, why in old.unavailable.items() if name not in given}
-                connection.executemany(
-                    "DELETE FROM result_rows WHERE course = ? AND name = ?",
-                    [(info.id, name) for name in given],
-                )
-                self._clear(
-                    info.id, {f"facts_{name}" for name in given}.intersection(facts.fact_tables(connection))
-                )
+                query = "DELETE FROM result_rows WHERE course = ? AND name = ?"
+                connection.executemany(query, [(info.id, name) for name in given])
+                self._clear(info.id, {f"facts_{name}" for name in given}.intersection(self.row_tables()))
             else:
                 self._clear(info.id, self.row_tables())
                 self.set_input(info.id, encoded.input)

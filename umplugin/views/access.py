@@ -10,7 +10,6 @@ from pydantic import TypeAdapter
 
 from umplugin.core.catalogue import summed
 from umplugin.core.changes import reads, unshown
-from umplugin.core.days import Dates
 from umplugin.core.entries import Entry, EntryKind, Readers
 from umplugin.core.options import OPTIONS, CourseOptions, options_from
 from umplugin.core.phrases import N_, Explained, Phrase, is_phrase, phrase
@@ -21,6 +20,7 @@ from umplugin.store.receipts import Receipts
 from umplugin.store.records import MISSING, noted
 from umplugin.store.typed import TypedStore
 from umplugin.views import memory
+from umplugin.views.dates import dates_in
 from umplugin.views.language import language
 from umplugin.views.outline import VisibleNames
 from umplugin.views.translations import Translator
@@ -39,7 +39,7 @@ class Forbidden(Explained):
 
 
 class Access:
-    """One viewer's window on one run of a course, narrowed to `group` and `dates` if they are chosen.
+    """One viewer's window on one run of a course, narrowed to the group and dates that `query` chooses.
 
     `subject` is the student whom a page is about; for a student it is always themselves.
     Rows may be shared between requests: never change them.
@@ -50,15 +50,15 @@ class Access:
         snapshot: Snapshot,
         typed: TypedStore,
         viewer: Viewer,
-        group: str = "",
+        query: Mapping[str, str] | None = None,
         subject: str = "",
-        dates: Dates | None = None,
     ) -> None:
-        self._snapshot, self._typed = snapshot, typed
+        self._snapshot, self._typed, self.query = snapshot, typed, query or {}
+        group = self.query.get("group", "")
         self._shelves: dict[Hashable, memory.Shelf] = {}
         self._weighed = snapshot.bytes_read
         self.course, self.viewer, self.group = snapshot.info, viewer, group
-        self.dates = dates
+        self.dates = None if subject else dates_in(self.query, self.course)
         self.changed_what_analyses_read = False
         self.is_teacher = viewer.role == "teacher"
         self.may_see_class = self.is_teacher and viewer.groups is None
@@ -67,21 +67,17 @@ class Access:
         self.may_configure = self.may_see_class and viewer.configure
         self.subject = subject if self.is_teacher else viewer.user
         if group and group not in {row["group"] for row in self.groups}:
-            raise Forbidden(phrase("You cannot see this group."))
+            raise Forbidden("You cannot see this group.")
         if subject and (subject != self.subject or (self.is_teacher and not self.is_student(subject))):
-            raise Forbidden(phrase("You cannot see this student."))
+            raise Forbidden("You cannot see this student.")
 
     def rows(self, table: Table) -> list[Row]:
         """The rows that the viewer may see; none where `why` gives a reason."""
         return self.remember(("rows", table.name), lambda: self._rows(table, self._people))
 
-    def about(self, table: Table, users: Collection[str]) -> list[Row]:
-        """As much of `rows` as is about these people, without reading the rest."""
-        return self._rows(table, users) if users else []
-
     def own(self, table: Table) -> list[Row]:
         """The rows about the subject."""
-        return self.about(table, [self.subject])
+        return self._rows(table, [self.subject])
 
     def select(
         self, table: Table, query: str, users: Collection[str] | None = None, dated: bool = False
@@ -204,16 +200,20 @@ class Access:
         readers: Readers = "teachers",
         merge: Callable[[Any, Any], Any] | None = None,
     ) -> None:
-        """Save an entry about a student, or about the course. A student's entries are about themselves."""
+        """Save an entry about a student, or about the course. A student's entries are about themselves.
+
+        The value None takes it back.
+        """
+        if value is None:
+            return self._typed.withdraw(
+                course=self.course.id, kind=kind, user=self._writable(kind, user), key=key
+            )
         _shape(kind.shape).validate_python(value)
         entry = Entry(self.course.id, kind, self._writable(kind, user), key, value, self.viewer.user, readers)
         if merge:
             self._typed.update(entry, merge)
         else:
             self._typed.put(entry)
-
-    def delete(self, kind: EntryKind, key: str, user: str = "") -> None:
-        self._typed.withdraw(course=self.course.id, kind=kind, user=self._writable(kind, user), key=key)
 
     def may(self, right: Right) -> bool:
         held = {"own": not self.is_teacher, "students": self.is_teacher, "course": self.may_configure}
@@ -228,7 +228,7 @@ class Access:
     def saving(self, right: Right) -> Iterator[Receipts]:
         """One transaction around a form's writes."""
         if not self.may(right):
-            raise Forbidden(phrase("You may not change this."))
+            raise Forbidden("You may not change this.")
         self._check_may_write()
         with self._typed.waiting(SAVE_WAIT_SECONDS), self._typed.transaction():
             yield Receipts(self._typed, self.course.id, self.viewer.user)
@@ -244,9 +244,9 @@ class Access:
 
     def _check_may_write(self) -> None:
         if self.viewer.logged_in_as:
-            raise Forbidden(phrase("Nothing can be changed while you are logged in as someone else."))
+            raise Forbidden("Nothing can be changed while you are logged in as someone else.")
         if self.viewer.frozen:
-            raise Forbidden(phrase("This course is frozen, so nothing can be changed."))
+            raise Forbidden("This course is frozen, so nothing can be changed.")
 
     def _writable(self, kind: EntryKind, user: str) -> str:
         self._check_may_write()
@@ -254,7 +254,7 @@ class Access:
         if not self.is_teacher and user in ("", self.viewer.user):
             return self.viewer.user
         if not (self.is_student(user) if user else self.may_configure):
-            raise Forbidden(phrase("You may not change this."))
+            raise Forbidden("You may not change this.")
         return user
 
     def _may_read(self, entry: Entry) -> bool:

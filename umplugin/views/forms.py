@@ -8,7 +8,7 @@ from typing import Any
 from pydantic import BaseModel, ValidationError
 
 from umplugin.core.keys import digest
-from umplugin.core.phrases import Explained, phrase
+from umplugin.core.phrases import Explained
 from umplugin.views.access import Right
 from umplugin.views.pages import Page, pages
 from umplugin.views.view import Rejection, View
@@ -76,9 +76,7 @@ class Form:
                     fields = fields if used else _merged(self.shown(view), seen.shown, fields)
                     premise = self.premise(view, fields)
                     if used or (premise is not None and digest(premise) != seen.premise):
-                        raise Outdated(
-                            phrase("This has changed since you opened the page. Please look again.")
-                        )
+                        raise Outdated("This has changed since you opened the page. Please look again.")
                     receipts.add(receipt)
                 self.save(view, fields)
             except Rejected as rejected:
@@ -90,7 +88,7 @@ def _parsed(seen: str) -> Seen:
     try:
         return Seen.model_validate_json(seen)
     except ValidationError:
-        raise Outdated(phrase("This has changed since you opened the page. Please look again.")) from None
+        raise Outdated("This has changed since you opened the page. Please look again.") from None
 
 
 def _merged(now: Mapping[str, str | bool], then: Mapping[str, str | bool], sent: Fields) -> dict[str, str]:

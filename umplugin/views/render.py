@@ -22,7 +22,7 @@ TEMPLATES = files("umplugin.templates")
 def render_page(view: View, page: Page) -> Markup:
     """A fragment with its own scoped styles, for a document or for Moodle's layout."""
     if page.role != view.viewer.role:
-        raise Forbidden(phrase("This is for teachers."))
+        raise Forbidden("This is for teachers.")
     view.path = student_path(view.subject) if page.path == STUDENT_PATH else page.path
     nobody = nobody_to_show(view)
     panels = [] if nobody else [(each.name, _render_panel(view, each)) for each in pages()[page]]

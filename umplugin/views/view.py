@@ -15,7 +15,7 @@ from umplugin.settings import Settings
 from umplugin.store import Snapshot
 from umplugin.store.typed import TypedStore
 from umplugin.views.access import Access
-from umplugin.views.dates import KEYS, dates_in
+from umplugin.views.dates import KEYS
 from umplugin.views.language import language
 from umplugin.views.links import Links
 from umplugin.views.viewer import Viewer
@@ -47,15 +47,8 @@ class View(Access):
         query: Mapping[str, str] | None = None,
         subject: str = "",
     ) -> None:
-        self.settings, self.links, self.query = settings, links, query or {}
-        super().__init__(
-            snapshot,
-            typed,
-            viewer,
-            self.query.get("group", ""),
-            subject,
-            None if subject else dates_in(self.query, snapshot.info),
-        )
+        self.settings, self.links = settings, links
+        super().__init__(snapshot, typed, viewer, query, subject)
         self.language = language(viewer.lang)
         self.say = self.language.say
 
@@ -77,27 +70,22 @@ class View(Access):
         )
 
     def name_of(self, user: str) -> str:
-        return self.about(PEOPLE, [user])[0]["name"]
+        return self._rows(PEOPLE, [user])[0]["name"]
 
     def link(self, path: str, **query: str) -> str:
         """To another page or download, keeping the group and the dates."""
-        follows = (
-            not (table := catalogue().get(path.removeprefix("export/")))
-            or path == table.name
-            or table.follows_dates
-        )
+        table = catalogue().get(path.partition("export/")[2])
+        follows = not table or table.follows_dates
         kept = {key: self.query.get(key, "") for key in KEYS if self.dates and follows}
         return self.links.to(
             path, {key: value for key, value in {"group": self.group, **kept, **query}.items() if value}
         )
 
     @property
-    def days(self) -> tuple[int, int]:
+    def days(self) -> list[int]:
         """The first and last of the chosen dates."""
         assert self.dates
-        return day_of(self.dates.since + 1, self.course.timezone), day_of(
-            self.dates.until, self.course.timezone
-        )
+        return [day_of(time, self.course.timezone) for time in (self.dates.since + 1, self.dates.until)]
 
     def link_as_form(self) -> tuple[str, list[tuple[str, str]]]:
         """This page without its dates, as the action and the hidden fields of a form that asks for others."""

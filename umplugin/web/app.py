@@ -10,7 +10,7 @@ from werkzeug import exceptions
 
 from umplugin.core.errors import InputError, Stopped
 from umplugin.core.faults import log_fault, trace_of
-from umplugin.core.phrases import N_, phrase
+from umplugin.core.phrases import N_
 from umplugin.settings import Settings
 from umplugin.store.health import trouble
 from umplugin.views.access import Forbidden
@@ -80,9 +80,9 @@ class _Gate:
         g.lang = claims.lang
         # A route that names no course takes only a token that names none.
         if claims.course != course or claims.role not in route.roles:
-            raise Forbidden(phrase("You cannot open this."))
+            raise Forbidden("You cannot open this.")
         if claims.logged_in_as and (route.method != "GET" or claims.role == "privacy"):
-            raise Forbidden(phrase("Nothing can be changed while you are logged in as someone else."))
+            raise Forbidden("Nothing can be changed while you are logged in as someone else.")
         if (request.content_length or 0) > self._max_body:
             raise exceptions.RequestEntityTooLarge(N_("This is too long to save. Go back and shorten it."))
         # Moodle's privacy tasks work in bulk, and have no rate limit.

@@ -9,7 +9,7 @@ from wsgiref.types import WSGIApplication
 from waitress import create_server
 
 from umplugin.core.errors import InputError
-from umplugin.settings.serve import ServeSettings
+from umplugin.settings.common import ServeSettings
 from umplugin.web.limits import PLACES
 
 # Waitress hangs up on a body beyond its own limit. Up to there, the sender gets an explanation.

@@ -1,36 +1,31 @@
 """When, and for how long, students work."""
 
-from umplugin.core.catalogue import Analysis
 from umplugin.core.section import Amount, Positive, Section, setting
-from umplugin.core.table import Audience, Table, facts
+from umplugin.core.table import Analysis, Audience
 
-SESSIONS = facts(
-    "student_sessions",
-    "sessions",
-    ("time", "last", "day", "hour", "opens", "events", "seconds"),
+_sessions = Analysis("sessions", "sessions", always=True)
+
+SESSIONS = _sessions.table(
+    "student_sessions: user time last day hour opens events seconds",
     "Each session's part of one day: its first and last event, its hour of the week, and 1 "
     "if it is the session's first part.",
+    facts=True,
     audience=Audience.OWNER,
     times=("time", "last"),
 )
-STUDENTS = Table(
-    "students",
-    "sessions",
-    ("user", "name", "events", "sessions", "active_days", "minutes", "last_seen"),
+STUDENTS = _sessions.export(
+    "students: user name events sessions active_days minutes last_seen",
     "Each student's totals. Minutes are an estimate.",
     audience=Audience.OWNER,
     times=("last_seen",),
     named=True,
     summed_from=SESSIONS,
 )
-RECENT_SESSIONS = Table(
-    "recent_sessions",
-    "sessions",
-    ("user", "start", "minutes", "items"),
+RECENT_SESSIONS = _sessions.table(
+    "recent_sessions: user start minutes items",
     "Each student's latest sessions, newest first, with the first activities opened in each.",
     audience=Audience.OWNER,
     times=("start",),
-    exported=False,
     outline_names=("items",),
     translated=("items",),
 )
@@ -43,6 +38,5 @@ class SessionSettings(Section):
     )
 
 
-ANALYSES = (Analysis("sessions", "sessions", always=True),)
 SETTINGS = {"sessions": SessionSettings}
 FUNCTIONS = ("student_totals",)

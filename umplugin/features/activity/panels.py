@@ -7,14 +7,7 @@ from umplugin.core.days import DAY, HOUR, WEEK, day_of
 from umplugin.core.phrases import Phrase, counted, phrase
 from umplugin.features.activity import RECENT_SESSIONS, SESSIONS, STUDENTS
 from umplugin.views.listing import listing
-from umplugin.views.pages import (
-    MY_MODEL,
-    ONE_STUDENT,
-    OVERVIEW,
-    STUDENTS_PAGE,
-    TEACHER_BLOCK,
-    panel,
-)
+from umplugin.views.pages import MY_MODEL, ONE_STUDENT, OVERVIEW, STUDENTS_PAGE, TEACHER_BLOCK, panel
 from umplugin.views.view import View
 
 # A period is 7 times 24 hours, numbered back from 0, so that the latest is whole on a Monday morning too.
@@ -89,21 +82,20 @@ def activity(view: View) -> dict[str, Any]:
     """Active students, week by week."""
     if not (active := _active(view)):
         return {"reason": view.why(SESSIONS) or _trend(view)}
-    shown = {"reason": None, "finding": _trend(view), "by_day": False}
-    if view.dates and view.dates.until - view.dates.since <= MOST_DAYS_DRAWN * DAY + HOUR:
-        rows = view.select(
-            SESSIONS, "SELECT day, count(DISTINCT user) AS students FROM facts GROUP BY day", dated=True
-        )
-        came, days = (
-            {row["day"]: row["students"] for row in rows},
-            range(view.days[0], min(view.days[1], view.today) + 1),
-        )
-        return shown | {
-            "by_day": True,
-            "labels": list(map(view.language.day, days)),
-            "values": [came.get(day, 0) for day in days],
-        }
-    return shown | _series(view, active)
+    by_day = view.dates and view.dates.until - view.dates.since <= MOST_DAYS_DRAWN * DAY + HOUR
+    return {
+        "reason": None,
+        "finding": _trend(view),
+        "by_day": by_day,
+        **(_days(view) if by_day else _series(view, active)),
+    }
+
+
+def _days(view: View) -> dict[str, Any]:
+    query = "SELECT day, count(DISTINCT user) AS students FROM facts GROUP BY day"
+    came = {row["day"]: row["students"] for row in view.select(SESSIONS, query, dated=True)}
+    days = range(view.days[0], min(view.days[1], view.today) + 1)
+    return {"labels": list(map(view.language.day, days)), "values": [came.get(day, 0) for day in days]}
 
 
 PEAK_HOURS = 3
@@ -112,10 +104,8 @@ PEAK_HOURS = 3
 @panel({OVERVIEW: 40}, dated=True)
 def rhythm(view: View) -> dict[str, Any] | None:
     """When in the week students start their sessions."""
-    rows = view.select(
-        SESSIONS, "SELECT hour, count(*) AS visits FROM facts WHERE opens GROUP BY hour", dated=True
-    )
-    starts = Counter({row["hour"]: row["visits"] for row in rows})
+    query = "SELECT hour, count(*) AS visits FROM facts WHERE opens GROUP BY hour"
+    starts = Counter({row["hour"]: row["visits"] for row in view.select(SESSIONS, query, dated=True)})
     if not starts:
         return None
     grid = [[starts[weekday * 24 + hour] for hour in range(24)] for weekday in range(7)]

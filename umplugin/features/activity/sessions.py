@@ -2,10 +2,10 @@
 
 import numpy as np
 import pandas as pd
-from numpy.typing import NDArray
 
 from umplugin.analysis.events import local_seconds
 from umplugin.analysis.inputs import NO_LOG, Inputs
+from umplugin.core.arrays import Ints
 from umplugin.core.days import DAY, HOUR, weekday_of
 from umplugin.core.table import Results
 from umplugin.features.activity import RECENT_SESSIONS, SESSIONS, STUDENTS
@@ -55,7 +55,7 @@ def analyse(inputs: Inputs) -> Results:
     }
 
 
-def _recent(inputs: Inputs, begins: NDArray[np.intp]) -> pd.DataFrame:
+def _recent(inputs: Inputs, begins: Ints) -> pd.DataFrame:
     events, items = inputs.all_events, inputs.course.items
     ends = np.append(begins, len(events.time))[1:]
     student = events.student[begins]

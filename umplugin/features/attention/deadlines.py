@@ -4,6 +4,7 @@ from typing import Any
 
 import numpy as np
 
+from umplugin.core.course import cells
 from umplugin.features.attention.signs import Record
 
 
@@ -16,9 +17,7 @@ def unsubmitted(record: Record) -> list[list[dict[str, Any]]]:
     found: list[list[dict[str, Any]]] = [[] for _ in range(record.count)]
     rows = {item: row for row, item in enumerate(course.items["item"].tolist())}
     deadlines: dict[str, dict[str, int]] = {}
-    for item, user, time in zip(
-        *(course.deadlines[name].tolist() for name in ("item", "user", "time")), strict=True
-    ):
+    for item, user, time in cells(course.deadlines, "item", "user", "time"):
         deadlines.setdefault(item, {})[user] = time
     submitter = course.students.get_indexer(course.submissions["user"])
     submitted, users = course.submissions["item"].to_numpy(), course.students.tolist()

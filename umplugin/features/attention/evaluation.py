@@ -2,16 +2,17 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from functools import cache
 from typing import cast
 
 import numpy as np
 import pandas as pd
-from numpy.typing import NDArray
 
 from umplugin.analysis.inputs import Inputs, StoredInputs
-from umplugin.core.phrases import Unavailable, phrase
-from umplugin.core.table import Row
+from umplugin.core.arrays import Floats, Mask
+from umplugin.core.phrases import Unavailable
 from umplugin.features.attention import ATTENTION, ranking, student_signs
+from umplugin.store.encoding import encode
 
 PERCENTS = (25, 50)
 LIST, CLICKS, ABSENCE = "attention list", "click count", "days since last visit"
@@ -19,18 +20,8 @@ LIST, CLICKS, ABSENCE = "attention list", "click count", "days since last visit"
 
 def stored_inputs_of(inputs: Inputs) -> StoredInputs:
     """What the attention list is given at the course's as-of time, without a store."""
-    course = inputs.course
-    rows = {
-        table: cast(pd.DataFrame, frame).to_dict("records")
-        for table, frame in student_signs.analyse(inputs).items()
-    }
-    return StoredInputs(
-        course.as_of,
-        course.timezone,
-        inputs.settings,
-        inputs.entries,
-        lambda table: cast(list[Row], rows[table]),
-    )
+    course, rows = inputs.course, encode(student_signs.analyse(inputs)).rows
+    return StoredInputs(course.as_of, course.timezone, inputs.settings, inputs.entries, cache(rows))
 
 
 def attention_of(inputs: Inputs) -> pd.DataFrame:
@@ -66,14 +57,14 @@ def evaluate_attention(inputs: Inputs, percents: Sequence[int] = PERCENTS) -> pd
     return pd.DataFrame(rows, columns=columns).assign(students=len(low), lowest_third=int(low.sum()))
 
 
-def _lowest_third(grades: NDArray[np.float64]) -> NDArray[np.bool_]:
+def _lowest_third(grades: Floats) -> Mask:
     """Below the first tertile, or at it where so many share the lowest grade that nobody is below."""
     if len(np.unique(grades)) < 2:
-        raise Unavailable(phrase("This needs final grades that differ between students. Add the grades."))
+        raise Unavailable("This needs final grades that differ between students. Add the grades.")
     return (grades < np.quantile(grades, 1 / 3)) | (grades == grades.min())
 
 
-def _resampled_aucs(risk: NDArray[np.float64], low: NDArray[np.bool_], inputs: Inputs) -> NDArray[np.float64]:
+def _resampled_aucs(risk: Floats, low: Mask, inputs: Inputs) -> Floats:
     """The AUC, then that of each resample. Every method gets the same resamples, so leads are paired."""
     random = np.random.default_rng(inputs.settings.seed)
     values, level = np.unique(risk, return_inverse=True)
@@ -85,5 +76,5 @@ def _resampled_aucs(risk: NDArray[np.float64], low: NDArray[np.bool_], inputs: I
     return np.array(aucs)
 
 
-def _with_interval(values: NDArray[np.float64]) -> tuple[float, ...]:
+def _with_interval(values: Floats) -> tuple[float, ...]:
     return values[0], *np.quantile(values[1:], [0.025, 0.975])

@@ -1,6 +1,5 @@
 """Marks of contact."""
 
-from umplugin.core.phrases import phrase
 from umplugin.features.attention import CONTACTED
 from umplugin.views.forms import Fields, Rejected, form
 from umplugin.views.pages import OVERVIEW
@@ -15,8 +14,5 @@ def _premise(view: View, fields: Fields) -> object:
 def contacted(view: View, fields: Fields) -> None:
     """A teacher marks a student as contacted, or takes the mark back."""
     if not (user := fields.get("user")):
-        raise Rejected(phrase("Choose a student."))
-    if fields.get("undo"):
-        view.delete(CONTACTED, "", user)
-    else:
-        view.put(CONTACTED, "", True, user)
+        raise Rejected("Choose a student.")
+    view.put(CONTACTED, "", None if fields.get("undo") else True, user)

@@ -8,8 +8,8 @@ from functools import cached_property
 
 import numpy as np
 import pandas as pd
-from numpy.typing import NDArray
 
+from umplugin.core.arrays import Ints, Mask
 from umplugin.core.days import DAY
 
 # Starts are spread if the middle half of them take longer than this.
@@ -23,10 +23,8 @@ ORDERED_SHARE = 0.4
 # Opened by this share of those who have had time for it, or by enough to compare with.
 COMMON_SHARE = 0.25
 
-Numbers = NDArray[np.int64]
 
-
-def starts_are_spread(began: Numbers) -> bool:
+def starts_are_spread(began: Ints) -> bool:
     return len(began) >= 2 * FEWEST_COMPARED and bool(
         np.ptp(np.quantile(began, [0.25, 0.75])) > SPREAD_DAYS * DAY
     )
@@ -36,19 +34,19 @@ def starts_are_spread(began: Numbers) -> bool:
 class OwnTime:
     """Arrays are by student. `openings` has each one's first opening of each item."""
 
-    began: Numbers
-    last_seen: Numbers
+    began: Ints
+    last_seen: Ints
     openings: pd.DataFrame
     now: int
 
     @cached_property
-    def age(self) -> Numbers:
+    def age(self) -> Ints:
         """In days, but no more than enough others have reached."""
         days = np.maximum(self.now - self.began, 0) // DAY
         oldest = np.sort(days[self.last_seen > 0])[-FEWEST_COMPARED]
         return np.minimum(days, min(oldest, LONGEST_COMPARED_DAYS))
 
-    def typical_count(self, student: Numbers, time: Numbers) -> Numbers:
+    def typical_count(self, student: Ints, time: Ints) -> Ints:
         """For each student, how many of these events the median other had by the same age."""
         counts = np.zeros((len(self.began), self.age.max() + 2), np.int32)
         np.add.at(counts, (student, self._days(student, time)), 1)
@@ -56,13 +54,11 @@ class OwnTime:
         medians = {age: np.median(counts[self._as_old(age), age]) for age in np.unique(self.age).tolist()}
         return np.array([medians[age] for age in self.age.tolist()], np.int64)
 
-    def expected(self, items: int, share: float) -> NDArray[np.bool_]:
+    def expected(self, items: int, share: float) -> Mask:
         """By student and item: whether that share of the others had opened it by the same age."""
         student, item = (self.openings[name].to_numpy() for name in ("student", "item"))
-        day, expected = (
-            self._days(student, self.openings["time"].to_numpy()),
-            np.zeros((len(self.began), items), bool),
-        )
+        day = self._days(student, self.openings["time"].to_numpy())
+        expected = np.zeros((len(self.began), items), bool)
         for age in np.unique(self.age).tolist():
             others = self._as_old(age)
             opened = np.bincount(item[others[student] & (day <= age)], minlength=items)
@@ -70,7 +66,7 @@ class OwnTime:
         return expected
 
     @cached_property
-    def finished(self) -> NDArray[np.bool_]:
+    def finished(self) -> Mask:
         came = self.last_seen > 0
         older = came & (self.began <= np.median(self.began[came]))
         stay = np.where(came, self.last_seen - self.began, 0)
@@ -92,8 +88,8 @@ class OwnTime:
             return came & (reach >= FINISHED_BY_MATERIAL * furthest)
         return came & (stay >= FINISHED_BY_TIME * np.quantile(stay[older], 0.75))
 
-    def _as_old(self, age: int) -> NDArray[np.bool_]:
+    def _as_old(self, age: int) -> Mask:
         return (self.last_seen > 0) & (self.age >= age)
 
-    def _days(self, student: Numbers, time: Numbers) -> Numbers:
+    def _days(self, student: Ints, time: Ints) -> Ints:
         return np.clip((time - self.began[student]) // DAY, 0, self.age.max() + 1)

@@ -3,20 +3,19 @@
 from dataclasses import dataclass
 
 import numpy as np
-from numpy.typing import NDArray
 
-Days = NDArray[np.int64]
+from umplugin.core.arrays import Floats, Ints
 
 
 @dataclass(frozen=True)
 class Pace:
     """The days on which the class was at work, and the working time that had passed by each."""
 
-    busy: Days
-    passed: Days
+    busy: Ints
+    passed: Ints
 
     @classmethod
-    def of(cls, visit_days: Days, busy_share: float) -> "Pace":
+    def of(cls, visit_days: Ints, busy_share: float) -> "Pace":
         """`visit_days` has one entry for each student and day on which they came.
 
         The usual day is the one on which the median visit fell, so long idle stretches do not lower
@@ -28,9 +27,9 @@ class Pace:
         usual = min(np.quantile(gaps, 0.75, method="lower"), 7) if len(gaps) else 1
         return cls(busy, np.append(0, np.minimum(gaps, usual).cumsum()))
 
-    def at(self, day: Days) -> NDArray[np.float64]:
+    def at(self, day: Ints) -> Floats:
         """Working days from the first busy day to each of these; time stops at the last busy day."""
         return np.interp(day, self.busy, self.passed)
 
-    def since(self, day: Days) -> NDArray[np.float64]:
+    def since(self, day: Ints) -> Floats:
         return self.passed[-1] - self.at(day)

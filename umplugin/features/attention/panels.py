@@ -33,10 +33,8 @@ def attention(view: View) -> dict[str, Any]:
 
 def _active_days(view: View, user: str) -> list[int]:
     """In each seven days up to the class's last working day, the oldest first."""
-    last, days = (
-        view.rows(CLASS_PACE)[0]["last_busy_day"],
-        view.select(SESSIONS, "SELECT DISTINCT day FROM facts", [user]),
-    )
+    last = view.rows(CLASS_PACE)[0]["last_busy_day"]
+    days = view.select(SESSIONS, "SELECT DISTINCT day FROM facts", [user])
     weeks = Counter(max(0, last - row["day"]) // 7 for row in days)
     return [weeks[ago] for ago in reversed(range(WEEKS_SHOWN))]
 

@@ -14,7 +14,7 @@ from umplugin.features.attention import ATTENTION, CLASS_PACE, SIGNS
 def analyse(stored: StoredInputs) -> Results:
     """A lower cluster comes from grades, so it stands apart from the reasons and moves nobody."""
     if not (records := stored.rows(SIGNS)):
-        raise Unavailable(phrase("This needs the course's log, and fills once students have visited."))
+        raise Unavailable("This needs the course's log, and fills once students have visited.")
     today = _working_today(stored)
     explained = [(row, _reasons(row, stored, today)) for row in records]
     explained.sort(key=lambda pair: _urgency(*pair))

@@ -5,11 +5,11 @@ from functools import cached_property
 
 import numpy as np
 import pandas as pd
-from numpy.typing import NDArray
 
 from umplugin.analysis.events import local_seconds
 from umplugin.analysis.forum import Forum
 from umplugin.analysis.inputs import Inputs
+from umplugin.core.arrays import Floats, Ints, Mask
 from umplugin.core.days import DAY
 from umplugin.core.phrases import Phrase, counted, phrase
 from umplugin.features.attention.own_time import OwnTime, starts_are_spread
@@ -55,7 +55,7 @@ class Record:
             # The log cannot tell how far they got before it begins.
             self.finished = self.finished | self.own_time.finished | self.unlogged & ~self.came
 
-    def _last_outside_the_log(self, last_access: "pd.Series[int]") -> NDArray[np.int64]:
+    def _last_outside_the_log(self, last_access: "pd.Series[int]") -> Ints:
         """Posts and work outlive the log, as does the LMS's own note of the last visit."""
         last = last_access.to_numpy().copy()
         for frame in (self.course.posts, self.course.submissions):
@@ -63,18 +63,18 @@ class Record:
             np.maximum.at(last, student[student >= 0], frame["time"].to_numpy()[student >= 0])
         return np.where(self.came | ~self.unlogged, 0, last)
 
-    def day(self, time: NDArray[np.int64]) -> NDArray[np.int64]:
+    def day(self, time: Ints) -> Ints:
         return local_seconds(time, self.course.timezone) // DAY
 
     @cached_property
-    def settled(self) -> NDArray[np.bool_]:
+    def settled(self) -> Mask:
         """Who has had time to begin, in a course that has begun, and has not finished."""
         begun = self.came.sum() >= self.settings.started_share * self.class_size
         joined = self.day(np.maximum(self.enrolled, self.course.start))
         return begun & ~self.finished & (self.pace.since(joined) >= self.settings.grace_days)
 
     @cached_property
-    def never_came(self) -> NDArray[np.bool_]:
+    def never_came(self) -> Mask:
         """Once nearly everyone else has come, the days of grace are calendar days."""
         firsts = np.sort(self.day(self._began[self.came]))
         overdue = self.settled
@@ -86,7 +86,7 @@ class Record:
         return overdue & ~self.came & ~self.unlogged
 
     @cached_property
-    def typical_sessions(self) -> NDArray[np.int64]:
+    def typical_sessions(self) -> Ints:
         if self.own_time:
             opens = self.events.opens
             return self.own_time.typical_count(
@@ -105,7 +105,7 @@ class Record:
         first = rows[~pd.Index(pairs).duplicated()]
         return pd.DataFrame({name: getattr(events, name)[first] for name in ("student", "item", "time")})
 
-    def engagement(self) -> NDArray[np.float64]:
+    def engagement(self) -> Floats:
         """Sessions times promptness: an activity opened counts 1 for the first to open it, and less
         with each classmate who came before. Where starts are spread, sessions against the typical."""
         if self.own_time:
@@ -114,20 +114,17 @@ class Record:
         promptness = np.bincount(self.openings["student"], 1 - before / self.came.sum(), self.count)
         return (self.sessions * (1 + promptness.astype(float))).round(6)
 
-    def can_open(self, item: int) -> NDArray[np.bool_]:
-        items, access = self.course.items, self.course.access
-        if (open_to := items["open_to"].iat[item]) != "some":
-            return np.full(self.count, open_to == "all")
-        return self.course.students.isin(access["user"][access["item"] == items["item"].iat[item]])
+    def can_open(self, item: int) -> Mask:
+        return ~self.course.barred[:, item] & (self.course.items["open_to"].iat[item] != "none")
 
-    def usual_gaps(self) -> NDArray[np.float64]:
+    def usual_gaps(self) -> Floats:
         """Median days between a student's visits; NaN where they came on fewer than three days."""
         same = np.diff(self._visitor) == 0
         gaps = pd.Series(np.diff(self._visit_day)[same]).groupby(self._visitor[1:][same])
         return gaps.median()[gaps.size() > 1].reindex(range(self.count)).to_numpy(dtype=float)
 
 
-def gone_quiet(record: Record, usual: NDArray[np.float64]) -> NDArray[np.bool_]:
+def gone_quiet(record: Record, usual: Floats) -> Mask:
     """Against their own habit, or the class's if they came too seldom to have one."""
     settings, known = record.settings, usual[~np.isnan(usual)]
     habit = np.nan_to_num(usual, nan=np.median(known) if len(known) else 1)

@@ -67,9 +67,7 @@ def _indicator_uses(inputs: Inputs, labelled: pd.DataFrame) -> pd.DataFrame:
     ]
     totals = additions(uses, len(CANDIDATES))
     if not totals.any():
-        raise Unavailable(
-            phrase("The forums do not tell the labelled students apart. Label a wider range of them.")
-        )
+        raise Unavailable("The forums do not tell the labelled students apart. Label a wider range of them.")
     share = (totals / totals.sum(axis=1, keepdims=True)).sum(axis=0).round(9)
     agreement = np.nan_to_num([_agreement(labelled[name], labelled["label"]) for name in CANDIDATES])
     order = np.lexsort((-agreement, -share))

@@ -1,6 +1,5 @@
 """A teacher's labels, and the metric learnt from them."""
 
-from umplugin.core.phrases import phrase
 from umplugin.features.collaboration import ADOPTED, CALIBRATION, INDICATOR_USES, LABEL, LABELS
 from umplugin.views.forms import Fields, Rejected, form
 from umplugin.views.pages import COLLABORATION_PAGE
@@ -22,12 +21,9 @@ def labels(view: View, fields: Fields) -> None:
         if name.startswith("label_") and value != saved.get(name)
     }
     if not set(changed.values()) <= {"", *map(str, LABELS)}:
-        raise Rejected(phrase("A label is a whole number from 1 to 9."))
+        raise Rejected("A label is a whole number from 1 to 9.")
     for user, value in changed.items():
-        if value:
-            view.put(LABEL, "", int(value), user)
-        else:
-            view.delete(LABEL, "", user)
+        view.put(LABEL, "", int(value) if value else None, user)
 
 
 def on_offer(view: View) -> list[str]:
@@ -47,9 +43,6 @@ def own_metric(view: View, fields: Fields) -> None:
     `indicators` names those that the teacher was shown, with commas; empty goes back.
     """
     wanted = fields.get("indicators")
-    if wanted == "":
-        view.delete(ADOPTED, "")
-    elif wanted == ",".join(on_offer(view)):
-        view.put(ADOPTED, "", on_offer(view))
-    else:
-        raise Rejected(phrase("That measure is no longer on offer. Look at the current one below."))
+    if wanted not in ("", ",".join(on_offer(view))):
+        raise Rejected("That measure is no longer on offer. Look at the current one below.")
+    view.put(ADOPTED, "", on_offer(view) if wanted else None)

@@ -7,6 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from umplugin.analysis.forum import Forum
+from umplugin.core.arrays import Floats, Ints
 
 Columns: TypeAlias = dict[str, NDArray]
 GRADE_TERMS = ("l_msg", "n_reply_msg", "l_thrd")
@@ -15,12 +16,12 @@ GRADE_TERMS = ("l_msg", "n_reply_msg", "l_thrd")
 class Credits(NamedTuple):
     """The student, the day and the number of each post that adds to one count."""
 
-    student: NDArray[np.intp]
-    day: NDArray[np.int64]
-    post: NDArray[np.intp]
+    student: Ints
+    day: Ints
+    post: Ints
 
 
-def credits_of(forum: Forum, student_of: NDArray[np.intp]) -> dict[str, Credits]:
+def credits_of(forum: Forum, student_of: Ints) -> dict[str, Credits]:
     """By count. `student_of` numbers the people, with -1 for others and a last -1 for nobody."""
     reply = forum.by_peer & ~forum.opens
     credited = {
@@ -72,7 +73,7 @@ def metrics_of(indicators: Columns) -> Columns:
     }
 
 
-def grade_terms(indicators: Columns, names: Iterable[str], percentile: float) -> NDArray[np.float64]:
+def grade_terms(indicators: Columns, names: Iterable[str], percentile: float) -> Floats:
     """One row a term, each from 0 to 1. The grade is their mean."""
     terms = []
     for name in names:

@@ -1,9 +1,9 @@
 """Low, medium and high: the grade, cut where three EM clusters part."""
 
 import numpy as np
-from numpy.typing import NDArray
 
-from umplugin.core.phrases import Unavailable, phrase
+from umplugin.core.arrays import Floats, Ints
+from umplugin.core.phrases import Unavailable
 from umplugin.features.collaboration import INDICATORS
 from umplugin.features.collaboration.indicators import Columns
 from umplugin.features.collaboration.settings import CollaborationSettings
@@ -14,18 +14,14 @@ SHOWN_DECIMALS = 2
 ORDERED_BY = ("n_thrd", "n_msg", "l_thrd", "l_msg", "n_reply_thrd", "n_reply_msg")
 
 
-def clusters_of(
-    indicators: Columns, days: int, settings: CollaborationSettings, seed: int
-) -> NDArray[np.intp]:
+def clusters_of(indicators: Columns, days: int, settings: CollaborationSettings, seed: int) -> Ints:
     """0 is the least active, for each student."""
     posted = indicators["n_msg"] > 0
     if days < settings.min_days or posted.sum() < settings.min_posters:
         raise Unavailable(
-            phrase(
-                "Levels appear once %(posters)s students have posted over at least %(days)s days.",
-                posters=settings.min_posters,
-                days=settings.min_days,
-            )
+            "Levels appear once %(posters)s students have posted over at least %(days)s days.",
+            posters=settings.min_posters,
+            days=settings.min_days,
         )
     logs = np.log1p(np.column_stack([indicators[name][posted] for name in INDICATORS]))
     spread = logs.std(axis=0)
@@ -42,7 +38,7 @@ def clusters_of(
     return found
 
 
-def cut_to_fit(grade: NDArray[np.float64], clusters: NDArray[np.intp]) -> NDArray[np.intp]:
+def cut_to_fit(grade: Floats, clusters: Ints) -> Ints:
     """Levels from the two cuts of the grade that leave most students in their cluster.
 
     The grade counts as pages show it, so that two students with the same figure have the same level.

@@ -6,20 +6,11 @@ from numpy.typing import NDArray
 
 from umplugin.analysis.forum import NO_REPLIES, Forum, forum_of, no_posts
 from umplugin.analysis.inputs import Inputs
+from umplugin.core.arrays import Ints
 from umplugin.core.phrases import Phrase, Unavailable
 from umplugin.core.table import Results
-from umplugin.features.collaboration import (
-    ARMS,
-    ASSESSMENT,
-    COLLABORATION,
-    COUNTS,
-    FORUM_COUNTS,
-    INDICATORS,
-    LEVEL_SIZES,
-    LEVELS,
-    PERIOD,
-    TEAMS,
-)
+from umplugin.features import collaboration as tables
+from umplugin.features.collaboration import COUNTS, INDICATORS, LEVELS
 from umplugin.features.collaboration.calibration import calibrate
 from umplugin.features.collaboration.indicators import (
     GRADE_TERMS,
@@ -69,8 +60,8 @@ def analyse(inputs: Inputs) -> Results:
     teams = teams_of(inputs)
     return {
         **calibration,
-        COLLABORATION: collaboration,
-        ASSESSMENT: pd.DataFrame(
+        tables.COLLABORATION: collaboration,
+        tables.ASSESSMENT: pd.DataFrame(
             {
                 "user": users,
                 **indicators,
@@ -81,15 +72,15 @@ def analyse(inputs: Inputs) -> Results:
                 "most_post": posted.mean() >= settings.shown_from_share,
             }
         ),
-        FORUM_COUNTS: _counts(inputs, credits, forum, have_own_discussions(teams, forum)),
-        PERIOD: pd.DataFrame([(period[0], period[-1], typical)], columns=PERIOD.columns),
-        LEVEL_SIZES: sizes,
-        TEAMS: team_table(inputs, teams, forum),
-        ARMS: arm_table(inputs, teams, credits["n_msg"], period, grade),
+        tables.FORUM_COUNTS: _counts(inputs, credits, forum, have_own_discussions(teams, forum)),
+        tables.PERIOD: pd.DataFrame([(period[0], period[-1], typical)], columns=tables.PERIOD.columns),
+        tables.LEVEL_SIZES: sizes,
+        tables.TEAMS: team_table(inputs, teams, forum),
+        tables.ARMS: arm_table(inputs, teams, credits["n_msg"], period, grade),
     }
 
 
-def _clusters(inputs: Inputs, indicators: Columns, days: int) -> NDArray[np.intp] | Phrase:
+def _clusters(inputs: Inputs, indicators: Columns, days: int) -> Ints | Phrase:
     if not inputs.course.replies_known:
         return NO_REPLIES
     try:
@@ -98,9 +89,7 @@ def _clusters(inputs: Inputs, indicators: Columns, days: int) -> NDArray[np.intp
         return missing.reason
 
 
-def _levels(
-    grade: NDArray, clusters: NDArray[np.intp] | Phrase
-) -> tuple[NDArray | None, pd.DataFrame | Phrase]:
+def _levels(grade: NDArray, clusters: Ints | Phrase) -> tuple[NDArray | None, pd.DataFrame | Phrase]:
     if isinstance(clusters, dict):
         return None, clusters
     rank = cut_to_fit(grade, clusters)

@@ -23,11 +23,7 @@ from umplugin.features.collaboration.network_layout import draw
 from umplugin.features.collaboration.totals import SUMS, staff_share
 from umplugin.features.collaboration.weeks import counts_of, forum_series, forum_weeks
 from umplugin.views.listing import listing
-from umplugin.views.pages import (
-    COLLABORATION_PAGE,
-    TEACHER_BLOCK,
-    panel,
-)
+from umplugin.views.pages import COLLABORATION_PAGE, TEACHER_BLOCK, panel
 from umplugin.views.view import View
 
 
@@ -87,20 +83,14 @@ def teams(view: View) -> dict[str, Any] | None:
     has_own = any(
         row["team"] is not None for row in view.select(FORUM_COUNTS, "SELECT team FROM facts LIMIT 1")
     )
-    weeks, cards = forum_weeks(view), []
+    weeks, cards = forum_weeks(view), list[Row]()
     for team in page.rows:
         rows = [row for row in counts_of(view, members[team["team"]]) if row["team"] in (None, team["team"])]
         messages = Counter(dict.fromkeys(members[team["team"]], 0))
         for row in rows:
             messages[row["user"]] += row["n_msg"]
-        cards.append(
-            {
-                **team,
-                "n_msg": messages.total(),
-                "members": messages.most_common(MEMBERS_SHOWN),
-                "series": forum_series(weeks, rows),
-            }
-        )
+        counts = {"n_msg": messages.total(), "members": messages.most_common(MEMBERS_SHOWN)}
+        cards.append(team | counts | {"series": forum_series(weeks, rows)})
     return {
         "finding": teams_finding(view),
         "listing": page,
@@ -125,9 +115,7 @@ def network(view: View) -> dict[str, Any] | None:
     core = [people[user] for user, _ in ties.most_common(view.settings.collaboration.network_core)]
     return {
         "reason": None,
-        "drawing": view.remember(("drawing", view.language.code), lambda: draw(core, replies))
-        if core
-        else None,
+        "drawing": core and view.remember(("drawing", view.language.code), lambda: draw(core, replies)),
         "core": core,
         "connected": len(ties),
         "isolated": listing(view, "network", isolated, ("name",), size=15),
@@ -148,10 +136,8 @@ def levels(view: View) -> dict[str, Any]:
         return {"reason": reason}
     rows = view.remember("ranked", lambda: [{**row, "rank": _rank(row)} for row in view.rows(COLLABORATION)])
     if view.dates:
-        sums = {
-            row["user"]: row
-            for row in view.select(FORUM_COUNTS, f"SELECT user, {SUMS} FROM facts GROUP BY user", dated=True)
-        }
+        query = f"SELECT user, {SUMS} FROM facts GROUP BY user"
+        sums = {row["user"]: row for row in view.select(FORUM_COUNTS, query, dated=True)}
         rows = [row | sums.get(row["user"], dict.fromkeys(COUNTS, 0)) for row in rows]
     sizes = Counter(row["level"] for row in rows if row["level"])
     orders = ("-rank", "name", "-grade", "-n_msg", "-n_reply_msg", "rank")

@@ -9,12 +9,7 @@ from umplugin.core.table import Row
 from umplugin.features.collaboration import ASSESSMENT, PERIOD, wording
 from umplugin.features.collaboration.weeks import counts_of, forum_series, forum_weeks
 from umplugin.features.habits import HINTS
-from umplugin.views.pages import (
-    MY_MODEL,
-    ONE_STUDENT,
-    STUDENT_BLOCK,
-    panel,
-)
+from umplugin.views.pages import MY_MODEL, ONE_STUDENT, STUDENT_BLOCK, panel
 from umplugin.views.view import View
 
 
@@ -49,17 +44,13 @@ def _in_some_forums(own: Row) -> Phrase:
 
 
 def _why(own: Row) -> Phrase:
-    if _only_replies(own):
+    # Half the indicators concern discussions, so only replying holds a level down however much is posted.
+    if own["level"] in ("low", "medium") and own["n_msg"] > 0 and not own["n_thrd"]:
         return phrase(
             "%(counts)s Starting discussions counts too, and you have not started one yet.",
             counts=_counts(own),
         )
     return _counts(own)
-
-
-def _only_replies(own: Row) -> bool:
-    """Half the indicators concern discussions, so this holds a level down however much is posted."""
-    return own["level"] in ("low", "medium") and own["n_msg"] > 0 and not own["n_thrd"]
 
 
 def _counts(own: Row) -> Phrase:

@@ -2,10 +2,10 @@
 
 import numpy as np
 import pandas as pd
-from numpy.typing import NDArray
 
 from umplugin.analysis.forum import Forum
 from umplugin.analysis.inputs import Inputs
+from umplugin.core.arrays import Floats, Ints
 from umplugin.core.days import DAY, day_of
 from umplugin.core.phrases import Phrase, phrase
 from umplugin.core.roster import MEMBERS
@@ -69,9 +69,7 @@ def team_table(inputs: Inputs, teams: dict[Team, list[int]], forum: Forum) -> pd
     return pd.DataFrame(rows, columns=TEAMS.columns)
 
 
-def _balance(
-    inputs: Inputs, messages: NDArray[np.int64], size: int
-) -> tuple[int, float | None, float | None, bool]:
+def _balance(inputs: Inputs, messages: Ints, size: int) -> tuple[int, float | None, float | None, bool]:
     """How many members post, the busiest one's share, the balance, and whether one writes most."""
     if not len(messages):
         return 0, None, None, False
@@ -84,7 +82,7 @@ def _balance(
 
 
 def arm_table(
-    inputs: Inputs, teams: dict[Team, list[int]], messages: Credits, period: range, grade: NDArray[np.float64]
+    inputs: Inputs, teams: dict[Team, list[int]], messages: Credits, period: range, grade: Floats
 ) -> pd.DataFrame | Phrase:
     """Teams, not students, were given a portlet, so teams are what is averaged and tested."""
     options, timezone = inputs.options, inputs.course.timezone

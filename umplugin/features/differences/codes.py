@@ -3,10 +3,10 @@
 from dataclasses import dataclass
 
 import numpy as np
-from numpy.typing import NDArray
 
 from umplugin.analysis.inputs import Inputs
 from umplugin.core.actions import LABELS
+from umplugin.core.arrays import Ints
 from umplugin.core.phrases import N_, Phrase, phrase
 from umplugin.features.habits import action_words
 
@@ -59,7 +59,7 @@ class Coded:
     """`code` gives each of `inputs.events` a position in `names`, or -1 if it is left out."""
 
     names: list[str]
-    code: NDArray[np.int32]
+    code: Ints
 
 
 def code_actions(inputs: Inputs) -> Coded:

@@ -3,9 +3,9 @@
 from dataclasses import dataclass
 
 import numpy as np
-from numpy.typing import NDArray
 
 from umplugin.analysis.inputs import Inputs
+from umplugin.core.arrays import Ints
 from umplugin.core.phrases import Phrase, Unavailable, phrase
 from umplugin.features.differences.codes import code_actions, label
 from umplugin.features.differences.qualifiers import QUALIFIERS
@@ -33,12 +33,12 @@ class Step:
         return words
 
 
-def coded_steps(inputs: Inputs) -> tuple[NDArray[np.intp], NDArray[np.int32], list[Step]]:
+def coded_steps(inputs: Inputs) -> tuple[Ints, Ints, list[Step]]:
     """The rows of `inputs.events` that have a code, the number of each one's step, and the steps."""
     coded = code_actions(inputs)
     rows = np.flatnonzero(coded.code >= 0)
     if not len(rows):
-        raise Unavailable(phrase("Students have only moved between pages so far. This fills once they work."))
+        raise Unavailable("Students have only moved between pages so far. This fills once they work.")
     code = coded.code[rows]
     key = code.copy()
     qualifiers = QUALIFIERS if inputs.settings.differences.qualifiers else ()

@@ -6,22 +6,20 @@ from itertools import combinations
 from typing import Literal
 
 import numpy as np
-import pandas as pd
-from numpy.typing import NDArray
 
 from umplugin.analysis.inputs import Inputs
+from umplugin.core.arrays import Floats, Mask
+from umplugin.core.course import cells
 from umplugin.core.phrases import Phrase, phrase, say
 from umplugin.features.differences import PROFILES
 from umplugin.mining.significance import welch
-
-Chosen = NDArray[np.bool_]
 
 
 @dataclass(frozen=True)
 class Side:
     label: Phrase
     # By position in course.students.
-    members: Chosen
+    members: Mask
     group: str = ""
 
 
@@ -51,11 +49,7 @@ def by_grade(inputs: Inputs) -> Iterator[Comparison]:
         # One grade spans the middle: it joins a side only where that side would be empty.
         top = grade > high if known[-1] > high else top
         bottom = grade < low if known[0] < low or known[-1] == high else bottom
-    yield Comparison(
-        "grades",
-        Side(phrase("the top third"), top),
-        Side(phrase("the bottom third"), bottom),
-    )
+    yield Comparison("grades", Side(phrase("the top third"), top), Side(phrase("the bottom third"), bottom))
 
 
 def by_profile(inputs: Inputs) -> Iterator[Comparison]:
@@ -64,7 +58,7 @@ def by_profile(inputs: Inputs) -> Iterator[Comparison]:
     if table is None:
         return
     profile = np.zeros(len(inputs.course.students), dtype=int)
-    profile[inputs.course.students.get_indexer(pd.Index(table["user"]))] = table["profile"]
+    profile[inputs.course.students.get_indexer(table["user"])] = table["profile"]
     sides = [Side(phrase("profile %(number)s", number=n), profile == n) for n in range(1, profile.max() + 1)]
     grade, max_p = inputs.outcome(undated=True), inputs.settings.differences.profile_grade_p
     for left, right in combinations(sides, 2):
@@ -74,7 +68,7 @@ def by_profile(inputs: Inputs) -> Iterator[Comparison]:
         yield Comparison("profiles", side, rest, _may_differ(grade, side, rest, max_p))
 
 
-def _may_differ(grade: NDArray[np.float64], left: Side, right: Side, max_p: float) -> bool:
+def _may_differ(grade: Floats, left: Side, right: Side, max_p: float) -> bool:
     """False where two sides are known to do about as well.
 
     Profiles are made from activity, so they always act differently: that is news only if grades differ.
@@ -91,12 +85,12 @@ def _may_differ(grade: NDArray[np.float64], left: Side, right: Side, max_p: floa
 def by_group(inputs: Inputs) -> Iterator[Comparison]:
     """Every pair of the named groups, or else of the largest. Whoever is in both is on neither side."""
     course, settings = inputs.course, inputs.settings.differences
-    student = course.students.get_indexer(pd.Index(course.members["user"]))
+    student = course.students.get_indexer(course.members["user"])
     members: dict[str, list[int]] = {}
     for group, number in zip(course.members["group"].tolist(), student.tolist(), strict=True):
         if number >= 0:
             members.setdefault(group, []).append(number)
-    named = dict(zip(course.groups["group"].tolist(), course.groups["name"].tolist(), strict=True))
+    named = dict(cells(course.groups, "group", "name"))
     names = {group: named.get(group) or group for group in sorted(members)}
     if settings.groups:
         asked = [g for wanted in settings.groups for g, name in names.items() if wanted in (g, name)]

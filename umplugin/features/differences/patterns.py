@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 
 from umplugin.analysis.inputs import Inputs
-from umplugin.core.phrases import Unavailable, phrase
+from umplugin.core.phrases import Unavailable
 from umplugin.core.table import Results, Row
 from umplugin.features.differences import COMPARISONS, DIFFERENCES
 from umplugin.features.differences.coding import Step, coded_traces
@@ -33,10 +33,8 @@ def compare_all(inputs: Inputs, wanted: Iterable[Comparison]) -> Results:
     ]
     if not comparisons:
         raise Unavailable(
-            phrase(
-                "This fills once there are grades, profiles or groups with %(least)s active students each.",
-                least=settings.min_students,
-            )
+            "This fills once there are grades, profiles or groups with %(least)s active students each.",
+            least=settings.min_students,
         )
     mined: dict[bytes, Group] = {}
 

@@ -6,11 +6,11 @@ import numpy as np
 import pandas as pd
 
 from umplugin.analysis.inputs import Inputs
-from umplugin.core.phrases import Unavailable, phrase
+from umplugin.core.arrays import Floats
+from umplugin.core.phrases import Unavailable
 from umplugin.core.table import Results
 from umplugin.features.differences import PROFILE_VARIABLES, PROFILES
 from umplugin.features.differences.variables import Variable, variables_of
-from umplugin.mining.arrays import Floats
 from umplugin.mining.cluster_count import ClusterSearch, Labels
 from umplugin.mining.significance import anova
 from umplugin.settings import Settings
@@ -25,12 +25,12 @@ def profile_students(users: pd.Index, variables: list[Variable], settings: Setti
     """A variable counts if it varies and is known for half the students."""
     least = settings.profiles.min_students
     if len(users) < least:
-        raise Unavailable(phrase("Profiles appear once %(least)s students have been active.", least=least))
+        raise Unavailable("Profiles appear once %(least)s students have been active.", least=least)
     variables = [
         v for v in variables if np.isnan(v.values).mean() <= 0.5 and _varies(v.values) and _varies(v.scaled)
     ]
     if not variables:
-        raise Unavailable(phrase("All students have done the same so far. This fills once they differ."))
+        raise Unavailable("All students have done the same so far. This fills once they differ.")
     scaled = np.column_stack([variable.scaled for variable in variables])
     standard = (scaled - np.nanmean(scaled, axis=0)) / np.nanstd(scaled, axis=0)
     labels = _cluster(_filled(standard), settings)

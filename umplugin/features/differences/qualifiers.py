@@ -1,23 +1,19 @@
-"""The qualifiers of an action. Each gives every visit 0 for none, or 1 + a position among its words."""
+"""The qualifiers of an action. Each gives every event 0 for none, or 1 + a position among its words."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
-from numpy.typing import NDArray
 
 from umplugin.analysis.events import local_seconds
 from umplugin.analysis.inputs import Inputs
-from umplugin.core.days import DAY, monday_of
+from umplugin.core.arrays import Ints
+from umplugin.core.days import DAY, WEEK, monday_of
 from umplugin.core.entries import PROMPT, PROMPTED_ACTION, PROMPTED_ITEM
 from umplugin.core.phrases import N_
 from umplugin.features.differences.codes import QUIZ, READING
 
-Rows = NDArray[np.intp]
-Values = NDArray[np.intp]
-
-_WEEK = 7 * DAY
 # A log in whole minutes, or a slow request, puts the event this far from the attempt's own time.
 _ATTEMPT_SLACK_SECONDS = 120
 
@@ -28,19 +24,19 @@ class Qualifier:
 
     words: dict[str, str]
     applies_to: Callable[[str], bool]
-    judge: Callable[[Inputs, Rows], Values]
+    judge: Callable[[Inputs, Ints], Ints]
 
 
-def _length(inputs: Inputs, rows: Rows) -> Values:
+def _length(inputs: Inputs, rows: Ints) -> Ints:
     if inputs.events.whole_minutes:
         return np.zeros_like(rows)
     seconds = inputs.events.duration[rows]
     return np.where(np.isnan(seconds), 3, 2 - (seconds < inputs.settings.differences.short_read_seconds))
 
 
-def _relevance(inputs: Inputs, rows: Rows) -> Values:
+def _relevance(inputs: Inputs, rows: Ints) -> Ints:
     events, sections = inputs.events, inputs.course.sections
-    section = _top_sections(inputs)[events.item[rows]]
+    section = np.append(inputs.course.top_sections(inputs.course.items), -1)[events.item[rows]]
     placed = section >= 0
     values = np.zeros_like(rows)
     if len(np.unique(section[placed])) < 2:
@@ -51,7 +47,7 @@ def _relevance(inputs: Inputs, rows: Rows) -> Values:
         order = np.argsort(starts, kind="stable")
         current = order[np.maximum(np.searchsorted(starts[order], time, side="right") - 1, 0)]
         # An hour over, for the week in which the clocks go back.
-        running = (time >= starts[current]) & (time < starts[current] + _WEEK + 3600)
+        running = (time >= starts[current]) & (time < starts[current] + WEEK + 3600)
         values[placed] = np.where(running & (starts[section] > 0), 2 - (section == current), 0)
     else:
         week = monday_of(local_seconds(time, inputs.course.timezone) // DAY)
@@ -59,18 +55,7 @@ def _relevance(inputs: Inputs, rows: Rows) -> Values:
     return values
 
 
-def _top_sections(inputs: Inputs) -> Rows:
-    """By item, the row of its section or of that section's parent; -1 for none, and for no item."""
-    sections = inputs.course.sections
-    ids = sections["section"].tolist()
-    rows = {id: row for row, id in enumerate(ids)}
-    top = {
-        id: rows.get(parent, rows[id]) for id, parent in zip(ids, sections["parent"].tolist(), strict=True)
-    }
-    return np.array([*(top.get(id, -1) for id in inputs.course.items["section"].tolist()), -1])
-
-
-def _most_visited(week: Rows, section: Rows, student: NDArray[np.int32]) -> Rows:
+def _most_visited(week: Ints, section: Ints, student: Ints) -> Ints:
     """For each read, the section in which most students read that week; the earliest on a tie."""
     week, weeks = pd.factorize(week)
     sections, students = section.max() + 1, int(student.max()) + 1
@@ -78,12 +63,12 @@ def _most_visited(week: Rows, section: Rows, student: NDArray[np.int32]) -> Rows
     return np.bincount(cells, minlength=len(weeks) * sections).reshape(-1, sections).argmax(axis=1)[week]
 
 
-def _result(inputs: Inputs, rows: Rows) -> Values:
+def _result(inputs: Inputs, rows: Ints) -> Ints:
     course, events = inputs.course, inputs.events
     items = len(course.items) + 1
     attempts = course.submissions
-    student = course.students.get_indexer(pd.Index(attempts["user"]))
-    item = pd.Index(course.items["item"]).get_indexer(pd.Index(attempts["item"]))
+    student = course.students.get_indexer(attempts["user"])
+    item = pd.Index(course.items["item"]).get_indexer(attempts["item"])
     scored = pd.DataFrame(
         {"whose": student * items + item, "time": attempts["time"], "score": attempts["score"]}
     )[(student >= 0) & (item >= 0)]
@@ -98,7 +83,7 @@ def _result(inputs: Inputs, rows: Rows) -> Values:
     return np.where(np.isnan(score), 0, 2 - (score > inputs.settings.differences.pass_score))
 
 
-def _prompted(inputs: Inputs, rows: Rows) -> Values:
+def _prompted(inputs: Inputs, rows: Ints) -> Ints:
     """The first time that a student does what a hint or a recommendation suggested."""
     values = np.zeros_like(rows)
     entries = inputs.typed(PROMPT)
@@ -108,7 +93,7 @@ def _prompted(inputs: Inputs, rows: Rows) -> Values:
     time = events.time[rows]
     bounds = np.searchsorted(events.student[rows], np.arange(len(students) + 1))
     spans = {user: slice(*bounds[number : number + 2]) for number, user in enumerate(students.tolist())}
-    targets: dict[str, tuple[NDArray[np.int32], int]] = {}
+    targets: dict[str, tuple[Ints, int]] = {}
     for prefix, names, column in [
         (PROMPTED_ITEM, inputs.course.items["item"].tolist(), events.item[rows]),
         (PROMPTED_ACTION, inputs.actions, events.action[rows]),

@@ -4,12 +4,11 @@ from dataclasses import dataclass
 from typing import Literal
 
 import numpy as np
-from numpy.typing import NDArray
 
 from umplugin.analysis.inputs import Inputs
+from umplugin.core.arrays import Floats, Ints
 from umplugin.core.phrases import Phrase, phrase
 from umplugin.features.differences.codes import code_actions, label
-from umplugin.mining.arrays import Floats
 
 
 @dataclass(frozen=True)
@@ -23,7 +22,7 @@ class Variable:
     scaled: Floats
 
 
-def variables_of(inputs: Inputs, active: NDArray[np.intp]) -> list[Variable]:
+def variables_of(inputs: Inputs, active: Ints) -> list[Variable]:
     """For the students numbered in `active`, each of whom has a visit."""
     events, students = inputs.events, len(inputs.course.students)
     sessions = np.bincount(events.student[events.opens], minlength=students)[active].astype(float)
@@ -48,7 +47,7 @@ def _quiz_scores(inputs: Inputs) -> Floats:
     return attempts.sort_values("score").groupby("user")["score"].mean().reindex(course.students).to_numpy()
 
 
-def _shares(inputs: Inputs, active: NDArray[np.intp]) -> list[Variable]:
+def _shares(inputs: Inputs, active: Ints) -> list[Variable]:
     """Shares, not counts: counts would all say again how busy the student is."""
     coded, settings = code_actions(inputs), inputs.settings.profiles
     totals = np.bincount(coded.code + 1, minlength=len(coded.names) + 1)[1:]

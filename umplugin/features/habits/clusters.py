@@ -6,17 +6,8 @@ import pandas as pd
 from umplugin.analysis.inputs import Inputs
 from umplugin.core.phrases import Phrase, Unavailable, phrase
 from umplugin.core.table import Results, Table
-from umplugin.features.habits import (
-    BEHAVIOURS,
-    CLUSTERS,
-    FEATURES,
-    HABIT_BASIS,
-    HABIT_MODEL,
-    HINTS,
-    OWN_HABITS,
-    RULES,
-    wording,
-)
+from umplugin.features import habits as tables
+from umplugin.features.habits import wording
 from umplugin.features.habits.inputs import Outcome, action_log, earlier_model, outcome_of
 from umplugin.mining.habits.discovery import discover
 from umplugin.mining.habits.features import ActionLog
@@ -53,8 +44,8 @@ def analyse(inputs: Inputs) -> Results:
     basis = (name, remark, outcome.measure, no_link, link.p, bool(borrowed) or outcome.dated, outcome.is_gain)
     return {
         **describe(inputs, log, placement, link, outcome),
-        HABIT_BASIS: pd.DataFrame([basis], columns=HABIT_BASIS.columns),
-        HABIT_MODEL: own_model,
+        tables.HABIT_BASIS: pd.DataFrame([basis], columns=tables.HABIT_BASIS.columns),
+        tables.HABIT_MODEL: own_model,
     }
 
 
@@ -73,7 +64,7 @@ def describe(
     shown = slice(None if len(users) >= inputs.settings.pages.min_class else 0)
     features = dict(zip(model.features, placement.features.T, strict=True))
     return {
-        BEHAVIOURS: pd.DataFrame(
+        tables.BEHAVIOURS: pd.DataFrame(
             {
                 "user": users,
                 "cluster": labels + 1,
@@ -83,9 +74,11 @@ def describe(
                 "outcome": outcome.values[placement.students],
             }
         ),
-        FEATURES: pd.DataFrame({"user": users, "actions": log.totals()[placement.students], **features}),
-        RULES: rule_table(placement),
-        CLUSTERS: pd.DataFrame(
+        tables.FEATURES: pd.DataFrame(
+            {"user": users, "actions": log.totals()[placement.students], **features}
+        ),
+        tables.RULES: rule_table(placement),
+        tables.CLUSTERS: pd.DataFrame(
             {
                 "cluster": np.arange(len(traits)) + 1,
                 "students": np.bincount(labels, minlength=len(traits)),
@@ -95,8 +88,8 @@ def describe(
                 "cohen_d": [contrast.cohen_d for contrast in link.clusters],
             }
         ),
-        OWN_HABITS: own[shown],
-        HINTS: pd.DataFrame(hints, columns=HINTS.columns)[shown],
+        tables.OWN_HABITS: own[shown],
+        tables.HINTS: pd.DataFrame(hints, columns=tables.HINTS.columns)[shown],
     }
 
 
@@ -109,7 +102,7 @@ def rule_table(placement: Placement) -> pd.DataFrame:
     with np.errstate(invalid="ignore"):
         confidence, coverage = hits / placement.holds.sum(axis=0), hits / members.sum(axis=0)
     columns = (clusters + 1, list(map(str, rules)), confidence, coverage, [rule.confidence for rule in rules])
-    return pd.DataFrame(dict(zip(RULES.columns, columns, strict=True)))
+    return pd.DataFrame(dict(zip(tables.RULES.columns, columns, strict=True)))
 
 
 def _borrowed(inputs: Inputs, log: ActionLog, model: HabitModel) -> Placement | None:

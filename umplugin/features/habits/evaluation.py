@@ -5,8 +5,8 @@ from collections.abc import Callable, Iterable
 import pandas as pd
 
 from umplugin.analysis.inputs import Inputs
+from umplugin.core.arrays import Ints
 from umplugin.features.habits.inputs import action_log, outcome_of
-from umplugin.mining.arrays import Ints
 from umplugin.mining.habits.evaluation import evaluate
 
 

@@ -2,7 +2,6 @@
 
 from uuid import uuid4
 
-from umplugin.core.phrases import phrase
 from umplugin.features.habits import CHOSEN_MODEL, GAIN_TESTS, HABIT_MODEL, KEPT_MODEL
 from umplugin.features.roster.forms import choices
 from umplugin.views.forms import Fields, Rejected, form
@@ -12,10 +11,8 @@ from umplugin.views.view import View
 
 def shown(view: View) -> dict[str, str]:
     default = {"pre": view.settings.behaviours.pre_test, "post": view.settings.behaviours.post_test}
-    tests, offered = (
-        next((entry.value for entry in view.entries(GAIN_TESTS)), default),
-        choices(view, "outcome"),
-    )
+    tests = next((entry.value for entry in view.entries(GAIN_TESTS)), default)
+    offered = choices(view, "outcome")
     return {name: item if item in offered else "" for name, item in tests.items()}
 
 
@@ -25,7 +22,7 @@ def gain_tests(view: View, fields: Fields) -> None:
     tests = {name: fields.get(name, "") for name in ("pre", "post")}
     offered = choices(view, "outcome").keys()
     if any(tests.values()) and len(offered & set(tests.values())) != 2:
-        raise Rejected(phrase("Choose two different grade items, or none."))
+        raise Rejected("Choose two different grade items, or none.")
     view.put(GAIN_TESTS, "", tests)
 
 
@@ -40,12 +37,10 @@ def _keep(view: View) -> None:
 
 def _choose(view: View, key: str) -> None:
     kept = {entry.key: entry.value for entry in view.authored(KEPT_MODEL)}
-    if key in kept:
-        view.put(CHOSEN_MODEL, "", kept[key])
-    elif not key:
-        view.delete(CHOSEN_MODEL, "")
+    if key in kept or not key:
+        view.put(CHOSEN_MODEL, "", kept.get(key))
     elif key != "unchanged":
-        raise Rejected(phrase("Choose a course whose habits you have kept."))
+        raise Rejected("Choose a course whose habits you have kept.")
 
 
 @form(

@@ -6,9 +6,9 @@ from pathlib import Path
 import numpy as np
 
 from umplugin.analysis.inputs import Inputs
+from umplugin.core.arrays import Floats
 from umplugin.core.phrases import Phrase, phrase
 from umplugin.features.habits import CHOSEN_MODEL, GAIN_TESTS
-from umplugin.mining.arrays import Floats
 from umplugin.mining.habits.features import ActionLog
 from umplugin.mining.habits.model import HabitModel
 

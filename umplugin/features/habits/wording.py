@@ -3,11 +3,10 @@
 from collections import Counter
 
 import numpy as np
-from numpy.typing import NDArray
 
+from umplugin.core.arrays import Floats, Mask
 from umplugin.core.phrases import N_, Phrase, phrase
 from umplugin.features.habits import action_words
-from umplugin.mining.arrays import Floats
 from umplugin.mining.habits.features import FREQUENCY, PAUSE_MEAN, PAUSE_SD, split_name
 from umplugin.mining.habits.placement import Placement
 from umplugin.mining.habits.rules import Condition
@@ -101,6 +100,6 @@ def hints(placement: Placement) -> dict[int, tuple[Phrase, str]]:
     return found
 
 
-def _checked(placement: Placement, condition: Condition) -> tuple[Floats, NDArray[np.bool_]]:
+def _checked(placement: Placement, condition: Condition) -> tuple[Floats, Mask]:
     values = placement.features[:, placement.model.features.index(condition.feature)]
     return values, values > condition.edge if condition.sign == ">" else values <= condition.edge

@@ -1,6 +1,5 @@
 """A student's answers and disputes."""
 
-from umplugin.core.phrases import phrase
 from umplugin.features.open_model import CONTEXT, DISPUTE, INFERENCES, SETTLED
 from umplugin.features.open_model.questionnaire import KEY, LONGEST_ANSWER, QUESTIONS, READERS
 from umplugin.views.forms import Fields, Rejected, form
@@ -25,14 +24,11 @@ def context(view: View, fields: Fields) -> None:
     """A student answers the questionnaire and chooses who sees it."""
     answers = {key: answer for key in QUESTIONS if (answer := fields.get(key, "").strip())}
     if any(len(answer) > LONGEST_ANSWER for answer in answers.values()):
-        raise Rejected(phrase("Keep each answer within %(limit)s characters.", limit=LONGEST_ANSWER))
+        raise Rejected("Keep each answer within %(limit)s characters.", limit=LONGEST_ANSWER)
     readers = next((choice for choice in READERS if choice == fields.get("readers", "nobody")), None)
     if readers is None:
-        raise Rejected(phrase("Choose who may see your answers."))
-    if answers:
-        view.put(CONTEXT, KEY, answers, readers=readers)
-    else:
-        view.delete(CONTEXT, KEY)
+        raise Rejected("Choose who may see your answers.")
+    view.put(CONTEXT, KEY, answers or None, readers=readers)
 
 
 LONGEST_COMMENT = 1000
@@ -49,13 +45,10 @@ def dispute(view: View, fields: Fields) -> None:
     # Browsers count a line break as one character, and send two.
     comment = fields.get("comment", "").replace("\r\n", "\n").strip()
     if inference not in INFERENCES:
-        raise Rejected(phrase("Choose the part of your model that is wrong."))
+        raise Rejected("Choose the part of your model that is wrong.")
     if len(comment) > LONGEST_COMMENT:
-        raise Rejected(phrase("Keep each answer within %(limit)s characters.", limit=LONGEST_COMMENT))
-    if fields.get("withdraw"):
-        view.delete(DISPUTE, inference)
-    else:
-        view.put(DISPUTE, inference, comment)
+        raise Rejected("Keep each answer within %(limit)s characters.", limit=LONGEST_COMMENT)
+    view.put(DISPUTE, inference, None if fields.get("withdraw") else comment)
 
 
 @form("students", OVERVIEW, premise=_disputed)

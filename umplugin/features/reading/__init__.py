@@ -1,83 +1,68 @@
 """What students like to read, what they know, and what each might open next."""
 
-from umplugin.core.catalogue import Analysis
 from umplugin.core.entries import EntryKind
-from umplugin.core.table import Audience, Table, facts
+from umplugin.core.table import Analysis, Audience
 from umplugin.features.reading.settings import PreferenceSettings, RecommendationSettings
 
 LEVELS = ("beginning", "intermediate", "advanced")
 # Each indicator, with the count that it is drawn from.
 INDICATORS = {"read_long": "seconds", "scrolled": "scrolls", "saved": "saves", "discussed": "mentions"}
+
 # Kinds of typed entry, keyed by item. A rating is 1 to 5. Signals hold the totals `seconds`, `scrolls` and
 # `prints`, and the times `since` and `until` that they cover.
 RATING = EntryKind("rating", int)
 SIGNALS = EntryKind("signals", dict[str, int], at_once=False)
 
-PREFERENCES = Table(
-    "preferences",
-    "preferences",
-    ("user", "item", "name", *INDICATORS.values(), *INDICATORS, "rating", "preference"),
+_preferences = Analysis("preferences", "preferences", reads=(RATING, SIGNALS))
+_recommendations = Analysis("recommendations", "recommendations", needs=("preferences",))
+
+PREFERENCES = _preferences.export(
+    "preferences: user item name seconds scrolls saves mentions read_long scrolled saved discussed rating "
+    "preference",
     "Each page that a student opened: the counts, the indicators (1, 0, or empty for unobserved), "
     "their rating, and the preference from 0 to 1 (the prior, where nothing was observed).",
     audience=Audience.OWNER,
     outline_names=("name",),
     translated=("name",),
 )
-PREFERENCE_MODEL = Table(
-    "preference_model",
-    "preferences",
-    ("indicator", "threshold", "prior", "if_liked", "if_not_liked", "fitted"),
+PREFERENCE_MODEL = _preferences.export(
+    "preference_model: indicator threshold prior if_liked if_not_liked fitted",
     "The parameters of the fusion, and whether they were fitted to ratings.",
     audience=Audience.EVERYONE,
     class_columns=("threshold", "prior", "if_liked", "if_not_liked"),
 )
-MATERIAL = Table(
-    "reading_material",
-    "preferences",
-    ("item", "name", "url", "level"),
+MATERIAL = _preferences.export(
+    "reading_material: item name url level",
     "The reading material in course order, with its level.",
     audience=Audience.ANY_TEACHER,
     translated=("name",),
 )
-TOPICS = Table(
-    "topics",
-    "preferences",
-    ("topic", "parent", "name", "items"),
+TOPICS = _preferences.export(
+    "topics: topic parent name items",
     "The topic tree, with the material under each topic.",
     audience=Audience.ANY_TEACHER,
     translated=("topic", "parent", "name"),
     heading=("topic", "items"),
 )
-EXPERTISE = Table(
-    "expertise",
-    "preferences",
-    ("user", "topic", "pages", "preference", "level", *LEVELS),
+EXPERTISE = _preferences.export(
+    "expertise: user topic pages preference level beginning intermediate advanced",
     "Each topic that a student read in: pages opened, mean preference, their level, "
     "and the mean preference for each level's pages.",
     audience=Audience.OWNER,
     outline_names=("topic",),
     translated=("topic",),
 )
-RECEPTION = facts(
-    "reception",
-    "preferences",
-    ("item", "liked", "skimmed"),
-    "The material that each student liked or skimmed.",
+RECEPTION = _preferences.table(
+    "reception: user item liked skimmed", "The material that each student liked or skimmed.", facts=True
 )
-RECOMMENDATIONS = Table(
-    "recommendations",
-    "recommendations",
-    ("user", "rank", "item", "reason", "name", "url"),
+RECOMMENDATIONS = _recommendations.export(
+    "recommendations: user rank item reason name url",
     "What each student might open next, and why.",
     openable="item",
     audience=Audience.OWNER,
     translated=("name",),
 )
 
-ANALYSES = (
-    Analysis("preferences", "preferences", reads=(RATING, SIGNALS)),
-    Analysis("recommendations", "recommendations", needs=("preferences",)),
-)
 SETTINGS = {"preferences": PreferenceSettings, "recommendations": RecommendationSettings}
 FUNCTIONS = (
     "evaluate_recommendations",

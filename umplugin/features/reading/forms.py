@@ -3,7 +3,6 @@
 import re
 import time
 
-from umplugin.core.phrases import phrase
 from umplugin.features.reading import PREFERENCES, RATING, SIGNALS
 from umplugin.views.forms import Fields, Rejected, form
 from umplugin.views.pages import MY_MODEL
@@ -22,17 +21,13 @@ def ratings(view: View, fields: Fields) -> None:
     """A student's ratings of the pages that they opened, as fields rating:ITEM. An empty one withdraws it."""
     given = {name.removeprefix(PREFIX): value for name, value in fields.items() if name.startswith(PREFIX)}
     if not given.keys() <= {row["item"] for row in view.own(PREFERENCES)}:
-        raise Rejected(phrase("You can rate only pages that you have opened. Please try again."))
+        raise Rejected("You can rate only pages that you have opened. Please try again.")
     if not set(given.values()) <= {"", "1", "2", "3", "4", "5"}:
-        raise Rejected(phrase("A rating is a whole number from 1 to 5."))
+        raise Rejected("A rating is a whole number from 1 to 5.")
     saved = {entry.key: str(entry.value) for entry in view.entries(RATING)}
     for item, value in given.items():
-        if value == saved.get(item, ""):
-            continue
-        if value:
-            view.put(RATING, item, int(value))
-        else:
-            view.delete(RATING, item)
+        if value != saved.get(item, ""):
+            view.put(RATING, item, int(value) if value else None)
 
 
 _WHOLE_NUMBER = re.compile(r"[0-9]{1,18}")
@@ -48,7 +43,7 @@ def signals(view: View, fields: Fields) -> None:
         "prints": settings.signal_actions,
     }
     if not all(_WHOLE_NUMBER.fullmatch(fields.get(name, "")) for name in ("item", *most)):
-        raise Rejected(phrase("A reading signal needs item, seconds, scrolls and prints, as whole numbers."))
+        raise Rejected("A reading signal needs item, seconds, scrolls and prints, as whole numbers.")
     report = {name: min(int(fields[name]), limit) for name, limit in most.items()}
     now = int(time.time())
 

@@ -11,8 +11,6 @@ Level = Literal["beginning", "intermediate", "advanced"]
 
 
 class PreferenceSettings(Section):
-    """Preferences and topics."""
-
     material: tuple[str, ...] = setting(
         ("page", "book", "resource", "folder", "url", "lesson", "imscp"),
         "Kinds of activity that are reading material. An item of unknown kind always is.",
@@ -71,8 +69,6 @@ class PreferenceSettings(Section):
 
 
 class RecommendationSettings(Section):
-    """Recommendations."""
-
     count: int = setting(3, "Most items recommended to a student.", ge=1, le=20)
     never: tuple[str, ...] = setting(
         ("feedback", "questionnaire"),

@@ -4,7 +4,6 @@ import time
 from dataclasses import asdict, replace
 
 from umplugin.core.options import ARMS, OPTIONS, CourseOptions
-from umplugin.core.phrases import phrase
 from umplugin.core.roster import CHOICES
 from umplugin.views.forms import Fields, Rejected, form
 from umplugin.views.pages import OPTIONS_PAGE
@@ -44,7 +43,7 @@ def options(view: View, fields: Fields) -> None:
     chosen = {kind: fields.get(kind, "") for kind in ("grouping", "outcome")}
     arms = {team: fields.get(f"arm.{team}", ARMS[0]) for team in _teams(view)}
     if any(id and id not in choices(view, kind) for kind, id in chosen.items()) or {*arms.values()} - {*ARMS}:
-        raise Rejected(phrase("One of these choices is no longer on offer. Please choose again."))
+        raise Rejected("One of these choices is no longer on offer. Please choose again.")
     # What the page does not offer just now, such as another grouping's teams, stays as it is.
     chosen = {kind: getattr(old, kind) if id == before[kind] else id for kind, id in chosen.items()}
     forums = choices(view, "forum")

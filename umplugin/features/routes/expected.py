@@ -7,6 +7,7 @@ from typing import Literal
 import numpy as np
 
 from umplugin.analysis.inputs import Inputs
+from umplugin.core.course import cells
 from umplugin.core.phrases import Phrase
 from umplugin.features.routes import PATH_ENTRY
 from umplugin.features.routes.sequences import StopSequences
@@ -95,7 +96,7 @@ def _section_orders(inputs: Inputs, sequences: StopSequences) -> list[tuple[str,
         if stop in opened and listed and open_to != "none" and stops.parent[stop] < 0:
             atom = Atom((stops.ids[stop],))
             parts[section].append(atom if open_to == "all" else Group("[]", (atom,)))
-    sections = zip(course.sections["section"].tolist(), course.sections["name"].tolist(), strict=True)
+    sections = cells(course.sections, "section", "name")
     # Half the names, since a run of optional ones costs its square in moves.
     return [
         (name or section, Group(";", tuple(parts[section][: MAX_NAMES // 2])))

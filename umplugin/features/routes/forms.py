@@ -1,6 +1,5 @@
 """The editor of expected paths."""
 
-from umplugin.core.phrases import phrase
 from umplugin.features.routes import PATH_ENTRY, STOPS
 from umplugin.features.routes.panels import stops
 from umplugin.mining.path_language.automaton import build
@@ -51,21 +50,21 @@ def path(view: View, fields: Fields) -> None:
     # `original` is the name of the path that is being changed, if one is.
     original, name = fields.get("original", ""), " ".join(fields.get("name", "").split())
     if fields.get("remove"):
-        view.delete(PATH_ENTRY, original)
+        view.put(PATH_ENTRY, original, None)
         return
     saved = {entry.key: entry.value for entry in view.entries(PATH_ENTRY, "")}
     others = saved.keys() - {original}
     if name in saved and original not in saved and saved[name] == _expression(view, fields):
         return
     if not 0 < len(name) <= MAX_NAME:
-        raise Rejected(phrase("Give the path a name of up to %(most)s characters.", most=MAX_NAME))
+        raise Rejected("Give the path a name of up to %(most)s characters.", most=MAX_NAME)
     if name in others or name in view.settings.paths:
-        raise Rejected(phrase("There is already a path called “%(name)s”. Choose another name.", name=name))
+        raise Rejected("There is already a path called “%(name)s”. Choose another name.", name=name)
     if len(others) >= MAX_PATHS:
-        raise Rejected(phrase("A course can have %(most)s paths. Remove one first.", most=MAX_PATHS))
+        raise Rejected("A course can have %(most)s paths. Remove one first.", most=MAX_PATHS)
     expression = _expression(view, fields)
     if mistake := find_mistake(view, expression):
         raise Rejected(mistake.reason)
     view.put(PATH_ENTRY, name, expression)
     if original not in ("", name):
-        view.delete(PATH_ENTRY, original)
+        view.put(PATH_ENTRY, original, None)

@@ -33,7 +33,7 @@ def mine_sequences(
     max_length, max_gap, budget: Most items in a pattern, items between two of them, and patterns.
     Returns: pattern (a tuple of items) and support, commonest first.
 
-    >>> found = mine_sequences(events, min_count=50, sequence="user", max_length=2)
+    >>> found = mine_sequences(events.dropna(), min_count=20, sequence="user", max_length=2)
     """
     events = frame_of("events", events)
     keys = [sequence] if owner in (None, sequence) else [str(owner), sequence]

@@ -2,10 +2,9 @@
 
 import numpy as np
 import pandas as pd
-from numpy.typing import NDArray
 
 from umplugin.analysis.inputs import Inputs
-from umplugin.core.course import Course
+from umplugin.core.arrays import Ints, Mask
 from umplugin.core.table import Results
 from umplugin.features.routes import MATERIAL_ITEMS, STUDENT_ITEMS
 from umplugin.features.routes.stops import item_stops
@@ -19,7 +18,7 @@ def material_tables(inputs: Inputs) -> Results:
     for chapter in np.flatnonzero(stops.parent >= 0):
         opened[:, stops.parent[chapter]] |= opened[:, chapter]
     opened = opened[:, :-1]
-    barred = _barred(course) & ~opened
+    barred = course.barred & ~opened
     kinds = {"", *inputs.settings.patterns.material_kinds}
     offered = (items["kind"].isin(kinds) & (items["open_to"] != "none")).to_numpy()
     rows = np.flatnonzero(offered & _reached(inputs, opened.sum(axis=0)) & ~barred.all(axis=0))
@@ -39,23 +38,13 @@ def material_tables(inputs: Inputs) -> Results:
     }
 
 
-def _barred(course: Course) -> NDArray[np.bool_]:
-    """By student and item."""
-    barred = np.repeat([(course.items["open_to"] == "some").to_numpy()], len(course.students), axis=0)
-    student = course.students.get_indexer(pd.Index(course.access["user"]))
-    item = pd.Index(course.items["item"]).get_indexer(pd.Index(course.access["item"]))
-    known = (student >= 0) & (item >= 0)
-    barred[student[known], item[known]] = False
-    return barred
-
-
-def _reached(inputs: Inputs, openers: NDArray[np.int64]) -> NDArray[np.bool_]:
+def _reached(inputs: Inputs, openers: Ints) -> Mask:
     """Whether the class has come to each item, so that next month's reading is not called neglected."""
     course = inputs.course
     if course.sections.empty:
         # A log alone cannot tell an item that is hidden from one that nobody wants.
         return openers > 0
-    place = pd.Index(course.sections["section"]).get_indexer(pd.Index(course.items["section"]))
+    place = pd.Index(course.sections["section"]).get_indexer(course.items["section"])
     popular = openers >= inputs.settings.patterns.reached_share * len(course.students)
     begun = course.sections["start"].to_numpy() <= inputs.events.time.max()
     offered = course.items["listed"].to_numpy() | (course.items["kind"] == "chapter").to_numpy()

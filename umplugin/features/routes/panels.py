@@ -95,10 +95,7 @@ def taken_routes(view: View, routes: Table, takers: Table) -> list[Row]:
     )
     known = stops(view)
     taken = [
-        {
-            "stops": [known[stop] for stop in row["stops"]],
-            "students": students[row["route"]],
-        }
+        {"stops": [known[stop] for stop in row["stops"]], "students": students[row["route"]]}
         for row in view.rows(routes)
         if students[row["route"]]
     ]

@@ -14,10 +14,7 @@ from umplugin.features.routes import (
 from umplugin.features.routes.forms import CHOSEN_FIELDS, MAX_NAME, find_mistake
 from umplugin.features.routes.panels import stops, taken_routes
 from umplugin.features.routes.totals import funnels_of
-from umplugin.views.pages import (
-    ROUTES_PAGE,
-    panel,
-)
+from umplugin.views.pages import ROUTES_PAGE, panel
 from umplugin.views.view import View
 
 

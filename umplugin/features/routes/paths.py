@@ -1,17 +1,43 @@
 """Compares what students do with the paths that they were expected to take (Donnellan and Pahl)."""
 
+from typing import NamedTuple
+
 import numpy as np
 import pandas as pd
 
 from umplugin.analysis.inputs import Inputs
+from umplugin.core.arrays import Ints
 from umplugin.core.phrases import Unavailable, phrase
 from umplugin.core.table import Results
 from umplugin.features import routes
 from umplugin.features.routes.expected import Expected, expected_paths
-from umplugin.features.routes.reach import Reach, reach_of
 from umplugin.features.routes.sequences import StopSequences, sequences_of
 from umplugin.features.routes.variety import route_tables, varied_routes
-from umplugin.mining.sequences import Patterns
+from umplugin.mining.sequences import Patterns, Sequences
+
+
+class Reach(NamedTuple):
+    """By student: the steps completed in each sense, and the stop taken instead of the next (or -1)."""
+
+    strict: Ints
+    weak: Ints
+    eventual: Ints
+    went: Ints
+
+
+def reach_of(path: Expected, sequences: StopSequences) -> Reach:
+    sessions = sequences.sessions_with_home if path.names_home else sequences.sessions
+    students = len(sequences.students)
+    first_sessions = np.searchsorted(np.asarray(sessions.owners), np.arange(students + 1))
+    whole_logs = Sequences(sessions.items, sessions.offsets[first_sessions])
+    weak = path.matcher.progress(sessions, students, strict=False)
+    return Reach(
+        path.matcher.progress(sessions, students, strict=True).steps,
+        weak.steps,
+        path.matcher.progress(whole_logs, students, strict=False).steps,
+        weak.went,
+    )
+
 
 _PATH_TABLES = (routes.PATHS, routes.PATH_STEPS, routes.PATH_STUDENTS)
 _STRAY_TABLES = (routes.UNEXPLAINED, routes.STRAY_ROUTES, routes.STRAY_ROUTE_STUDENTS)

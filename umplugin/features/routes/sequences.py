@@ -10,11 +10,11 @@ import pandas as pd
 
 from umplugin.analysis.events import StudentEvents
 from umplugin.analysis.inputs import Inputs
-from umplugin.core.phrases import Unavailable, phrase
+from umplugin.core.arrays import Ints
+from umplugin.core.phrases import Unavailable
 from umplugin.features.routes.settings import PatternSettings
 from umplugin.features.routes.stops import Stops, stops_of
 from umplugin.mining.sequences import Patterns, Sequences, TooManyPatterns, mine
-from umplugin.mining.sequences.data import Ints
 
 
 @dataclass(frozen=True)
@@ -73,7 +73,7 @@ class StopSequences:
             maximal = mine(self.sessions, least, "maximal", max_length=length, budget=budget)
         except TooManyPatterns:
             raise Unavailable(
-                phrase("There are too many patterns at the set support. Raise or unset patterns.min_support.")
+                "There are too many patterns at the set support. Raise or unset patterns.min_support."
             ) from None
         return Mined(maximal, frequent, length)
 

@@ -22,8 +22,6 @@ Paths = Annotated[
 
 
 class PatternSettings(Section):
-    """Sequential patterns and routes."""
-
     by: Literal["items", "actions"] = setting(
         "items", "What patterns and paths are made of: items (activities) or actions."
     )

@@ -5,11 +5,11 @@ from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
-from numpy.typing import NDArray
 
 from umplugin.analysis.inputs import Inputs
 from umplugin.core.actions import LABELS
-from umplugin.core.course import Course
+from umplugin.core.arrays import Ints, Mask
+from umplugin.core.course import Course, cells
 from umplugin.core.table import Results
 from umplugin.features.routes import STOPS
 
@@ -25,9 +25,9 @@ class Stops:
     labels: list[str]
     urls: list[str]
     kinds: list[str]
-    is_home: NDArray[np.bool_]
+    is_home: Mask
     # A chapter's book; -1 for any other stop.
-    parent: NDArray[np.intp]
+    parent: Ints
 
     def spell(self, stops: tuple[int, ...]) -> str:
         return " → ".join([self.labels[stop] for stop in stops])
@@ -59,9 +59,7 @@ def item_stops(course: Course) -> Stops:
     )
     row = {id: number for number, id in enumerate(ids)}
     parent = [row.get(id, -1) if kind == "chapter" else -1 for id, kind in zip(parents, kinds, strict=True)]
-    section_names = dict(
-        zip(course.sections["section"].tolist(), course.sections["name"].tolist(), strict=True)
-    )
+    section_names = dict(cells(course.sections, "section", "name"))
     places = [
         names[book] if book >= 0 else section_names.get(section, "")
         for book, section in zip(parent, sections, strict=True)

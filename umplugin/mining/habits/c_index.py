@@ -4,7 +4,7 @@ from collections.abc import Iterable
 
 import numpy as np
 
-from umplugin.mining.arrays import Floats, Ints
+from umplugin.core.arrays import Floats, Ints
 from umplugin.mining.habits.genetic import Clustering, Search, genetic_kmeans
 
 

@@ -6,9 +6,9 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
+from umplugin.core.arrays import Floats, Ints
 from umplugin.core.days import DAY
-from umplugin.core.phrases import Unavailable, phrase
-from umplugin.mining.arrays import Floats, Ints
+from umplugin.core.phrases import Unavailable
 from umplugin.mining.habits.c_index import choose_clusters
 from umplugin.mining.habits.features import (
     TAKEN,
@@ -51,13 +51,11 @@ def discover(log: ActionLog, outcomes: Floats, settings: BehaviourSettings, seed
     placed = log.totals() >= settings.min_actions
     if placed.sum() < (needed := settings.min_clusters * settings.min_cluster_size):
         raise Unavailable(
-            phrase(
-                "Habits can be compared once %(needed)s students have each done %(actions)s things in the "
-                "course. So far %(students)s have.",
-                needed=needed,
-                actions=settings.min_actions,
-                students=int(placed.sum()),
-            )
+            "Habits can be compared once %(needed)s students have each done %(actions)s things in the "
+            "course. So far %(students)s have.",
+            needed=needed,
+            actions=settings.min_actions,
+            students=int(placed.sum()),
         )
     start = log.start()
     log = log if placed.all() else log.where(placed[log.student])
@@ -100,9 +98,7 @@ def _cluster(features: Floats, settings: BehaviourSettings, seed: int) -> tuple[
     min_size = max(settings.min_cluster_size, math.ceil(settings.min_cluster_share * len(features) - 1e-9))
     rows = standardise(features, features, settings.max_deviation)
     if not rows.any():
-        raise Unavailable(
-            phrase("These students all work in the same way, so there are no habits to compare.")
-        )
+        raise Unavailable("These students all work in the same way, so there are no habits to compare.")
     search = Search(settings.population, settings.patience, settings.max_generations, seed=seed)
     counts = range(settings.min_clusters, settings.max_clusters + 1)
     core = rows
@@ -115,11 +111,9 @@ def _cluster(features: Floats, settings: BehaviourSettings, seed: int) -> tuple[
     step = 1 + len(core) // (settings.sample + 1)
     if found is None or not beats_chance(core[::step], len(found.centres), settings.shuffles, seed):
         raise Unavailable(
-            phrase(
-                "These students do not fall into distinct ways of working that at least %(size)s of them "
-                "share. That may change as the course goes on.",
-                size=min_size,
-            )
+            "These students do not fall into distinct ways of working that at least %(size)s of them "
+            "share. That may change as the course goes on.",
+            size=min_size,
         )
     labels = nearest(rows, found.centres)
     return np.argsort(np.argsort(-np.bincount(labels), kind="stable"))[labels], c_index

@@ -4,9 +4,8 @@ import math
 from dataclasses import dataclass
 
 import numpy as np
-from numpy.typing import NDArray
 
-from umplugin.mining.arrays import Floats, Ints
+from umplugin.core.arrays import Floats, Ints, Mask
 
 
 @dataclass(frozen=True)
@@ -16,10 +15,10 @@ class Tests:
     __test__ = False
 
     features: Ints
-    above: NDArray[np.bool_]
+    above: Mask
     edges: Floats
 
-    def passed(self, rows: Floats) -> NDArray[np.bool_]:
+    def passed(self, rows: Floats) -> Mask:
         """Whether each row passes each test, as (test, row)."""
         values, edges = rows.T[self.features], self.edges[:, None]
         return np.where(self.above[:, None], values > edges, values <= edges)

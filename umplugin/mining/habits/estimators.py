@@ -11,7 +11,7 @@ from sklearn.utils import Tags, check_random_state, check_scalar
 from sklearn.utils.multiclass import check_classification_targets
 from sklearn.utils.validation import check_is_fitted, validate_data
 
-from umplugin.mining.arrays import Floats, Ints
+from umplugin.core.arrays import Floats, Ints
 from umplugin.mining.habits.genetic import Search, genetic_kmeans
 from umplugin.mining.habits.lloyd import nearest
 from umplugin.mining.habits.rules import RuleMiner, Scorer

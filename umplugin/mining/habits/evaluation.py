@@ -7,8 +7,8 @@ import numpy as np
 import pandas as pd
 from sklearn import config_context
 
+from umplugin.core.arrays import Floats, Ints
 from umplugin.core.phrases import Unavailable
-from umplugin.mining.arrays import Floats, Ints
 from umplugin.mining.habits.discovery import Discovery, discover
 from umplugin.mining.habits.features import ActionLog, features_of, standardise
 from umplugin.mining.habits.lloyd import nearest

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from umplugin.mining.arrays import Floats, Ints
+from umplugin.core.arrays import Floats, Ints, Mask
 
 FREQUENCY, PAUSE_MEAN, PAUSE_SD = MEASURES = ("frequency", "pause_mean", "pause_sd")
 # The planes of a tally, which is shaped (..., plane, action). Its last action is "any other".
@@ -36,10 +36,10 @@ class ActionLog:
     students: int
     actions: tuple[str, ...]
     max_pause: float
-    student: NDArray[np.int32]
+    student: Ints
     time: Ints
-    action: NDArray[np.int32]
-    previous: NDArray[np.int32]
+    action: Ints
+    previous: Ints
     pause: Floats
 
     @classmethod
@@ -60,7 +60,7 @@ class ActionLog:
         pause = np.log1p(np.where(known, gap, np.nan))
         return cls(students, tuple(actions), max_pause, student, time, action, np.roll(action, 1), pause)
 
-    def where(self, kept: NDArray[np.bool_]) -> "ActionLog":
+    def where(self, kept: Mask) -> "ActionLog":
         arrays = ("student", "time", "action", "previous", "pause")
         return replace(self, **{name: getattr(self, name)[kept] for name in arrays})
 

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from umplugin.mining.arrays import Floats, Ints
+from umplugin.core.arrays import Floats, Ints
 from umplugin.mining.habits.lloyd import nearest, run_kmeans
 
 # Errors closer than this share differ by rounding alone.

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from umplugin.mining.arrays import Floats, Ints
+from umplugin.core.arrays import Floats, Ints, Mask
 from umplugin.mining.jit import kernel
 
 Bits = NDArray[np.uint64]
@@ -29,10 +29,10 @@ class Tree:
     covers: Bits
     confidence: Floats
     coverage: Floats
-    is_leaf: NDArray[np.bool_]
+    is_leaf: Mask
 
 
-def pack(flags: NDArray[np.bool_]) -> Bits:
+def pack(flags: Mask) -> Bits:
     """Rows of flags as rows of 64-bit words."""
     padded = np.zeros((len(flags), -(-flags.shape[1] // 64) * 64), dtype=bool)
     padded[:, : flags.shape[1]] = flags
@@ -43,7 +43,7 @@ def unpack(words: Bits, count: int) -> NDArray[np.uint8]:
     return np.unpackbits(words.view(np.uint8), axis=1, count=count)
 
 
-def grow_tree(passed: Bits, features: Ints, members: NDArray[np.bool_], growth: Growth) -> Tree:
+def grow_tree(passed: Bits, features: Ints, members: Mask, growth: Growth) -> Tree:
     """Grow the tree of a class, given the packed rows that pass each test and its feature.
 
     Tests come sorted by feature. The root, which has no test, is not returned.
@@ -100,7 +100,7 @@ def _grow(
     paths: Ints,
     covers: Bits,
     counts: Ints,
-    is_leaf: NDArray[np.bool_],
+    is_leaf: Mask,
 ) -> int:
     """Fill in the nodes breadth first; return how many there are. Ties go to wider coverage."""
     slots = features[-1] + 1 if len(features) else 0

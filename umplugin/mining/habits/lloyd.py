@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from umplugin.mining.arrays import Floats, Ints
+from umplugin.core.arrays import Floats, Ints, Mask
 from umplugin.mining.jit import kernel
 
 # Products of one batch; small enough to stay in the processor's cache.
@@ -58,10 +58,10 @@ def _step(
     products: NDArray[np.float32],
     moving: Ints,
     centres: NDArray[np.float32],
-    labels: NDArray[np.int32],
+    labels: Ints,
     sums: Floats,
     sizes: Ints,
-) -> NDArray[np.bool_]:
+) -> Mask:
     """Reassign rows and move the centres of each moving run; say which runs changed."""
     size, width = rows.shape
     k = centres.shape[1]

@@ -5,7 +5,7 @@ from typing import Literal
 
 import numpy as np
 
-from umplugin.mining.arrays import Floats, Ints
+from umplugin.core.arrays import Floats, Ints
 from umplugin.mining.significance import welch_anova
 
 Standing = Literal["higher", "lower", ""]

@@ -3,9 +3,8 @@
 from dataclasses import dataclass
 
 import numpy as np
-from numpy.typing import NDArray
 
-from umplugin.mining.arrays import Floats, Ints
+from umplugin.core.arrays import Floats, Ints, Mask
 from umplugin.mining.habits.features import ActionLog, features_of
 from umplugin.mining.habits.model import HabitModel, Stage
 
@@ -21,7 +20,7 @@ class Placement:
     labels: Ints
     # By cluster, and by rule of the stage.
     scores: Floats
-    holds: NDArray[np.bool_]
+    holds: Mask
 
     @classmethod
     def of(

@@ -8,10 +8,9 @@ from keyword import iskeyword
 from typing import Annotated, Literal, NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 from pydantic import Field, FiniteFloat
 
-from umplugin.mining.arrays import Floats, Ints
+from umplugin.core.arrays import Floats, Ints, Mask
 from umplugin.mining.habits.discretise import Tests, bin_tests, shortest_edge
 from umplugin.mining.habits.hotspot import Growth, Tree, grow_tree, pack, unpack
 from umplugin.mining.habits.settings import RuleSettings, Share
@@ -132,7 +131,7 @@ class Scorer:
         self._lengths = self._uses.sum(axis=0)
         self._weights /= np.maximum(self._weights.sum(axis=0), np.finfo(float).tiny)
 
-    def holds(self, rows: Floats) -> NDArray[np.bool_]:
+    def holds(self, rows: Floats) -> Mask:
         """Whether each row meets each rule."""
         return self._shares_met(rows) == 1
 

@@ -27,8 +27,6 @@ class RuleSettings(Section):
 
 
 class BehaviourSettings(Section):
-    """Behaviour discovery."""
-
     model: str = setting(
         "", "A saved model's JSON file, which classifies courses whose teacher chose no other."
     )

@@ -7,7 +7,7 @@ import numpy as np
 from sklearn.ensemble import BaggingClassifier
 from sklearn.tree import DecisionTreeClassifier
 
-from umplugin.mining.arrays import Floats, Ints
+from umplugin.core.arrays import Floats, Ints
 
 
 def entropy_tree(seed: int) -> DecisionTreeClassifier:

@@ -6,8 +6,8 @@ from collections.abc import Hashable
 
 import numpy as np
 
+from umplugin.core.arrays import Floats
 from umplugin.core.errors import InputError
-from umplugin.mining.arrays import Floats
 from umplugin.mining.habits.features import PAUSES, PLANES, TAKEN, features_of
 from umplugin.mining.habits.model import HabitModel
 

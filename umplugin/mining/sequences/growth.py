@@ -9,8 +9,8 @@ from typing import Any
 import numpy as np
 from numba.cpython.unsafe import numbers
 
+from umplugin.core.arrays import Ints
 from umplugin.mining.jit import kernel
-from umplugin.mining.sequences.data import Ints
 from umplugin.mining.sequences.layout import END
 
 ITEM, SUPPORT, STOP = range(3)  # columns of `found`; STOP is where the item's entries end in `grown`

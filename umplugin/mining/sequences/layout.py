@@ -2,8 +2,8 @@
 
 import numpy as np
 
+from umplugin.core.arrays import Ints
 from umplugin.mining.jit import kernel
-from umplugin.mining.sequences.data import Ints
 
 END = -1  # closes every sequence
 RARE = -2  # an infrequent item, kept only where it uses up some of a gap

@@ -4,8 +4,8 @@ from typing import Any
 
 import numpy as np
 
+from umplugin.core.arrays import Ints
 from umplugin.mining.jit import kernel
-from umplugin.mining.sequences.data import Ints
 from umplugin.mining.sequences.growth import ITEM, STOP, SUPPORT, TALLY_COLUMNS, grow_by_masks, grow_by_scan
 
 # A row of the trie is a pattern: ITEM is its last item, and row 0 is the empty pattern.

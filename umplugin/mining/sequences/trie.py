@@ -2,8 +2,8 @@
 
 import numpy as np
 
+from umplugin.core.arrays import Ints
 from umplugin.mining.jit import kernel
-from umplugin.mining.sequences.data import Ints
 from umplugin.mining.sequences.growth import ITEM, SUPPORT
 from umplugin.mining.sequences.search import CHILDREN, FIRST_CHILD, LENGTH, PARENT
 

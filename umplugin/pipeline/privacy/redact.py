@@ -6,9 +6,9 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
-from numpy.typing import NDArray
 
-from umplugin.core.course import COLUMNS, Course, build_course
+from umplugin.core.arrays import Mask
+from umplugin.core.course import COLUMNS, Course, build_course, cells
 from umplugin.core.erasures import Erasures
 from umplugin.core.phrases import is_phrase
 from umplugin.pipeline.privacy.names import cutoffs_by_name, is_erased_name
@@ -24,7 +24,7 @@ def redact(course: Course, erasures: Erasures, by_name: bool = False) -> Course:
     """
     if not erasures:
         return course
-    names = dict(zip(course.people["user"].tolist(), course.people["name"].tolist(), strict=True))
+    names = dict(cells(course.people, "user", "name"))
     erased = erasures.cutoffs(course.id, names)
     if by_name:
         for user, time in cutoffs_by_name(erasures, course.id, names.items()).items():
@@ -52,7 +52,7 @@ def redact(course: Course, erasures: Erasures, by_name: bool = False) -> Course:
     return build_course(**parts)
 
 
-def _is_later(frame: pd.DataFrame, erased: dict[str, int]) -> NDArray[np.bool_]:
+def _is_later(frame: pd.DataFrame, erased: dict[str, int]) -> Mask:
     users = pd.Categorical(frame["user"])
     # The last place serves the code -1, a row without a user.
     limits = np.array([erased.get(user, -1) for user in users.categories] + [-1])

@@ -5,6 +5,7 @@ from collections.abc import Iterable
 
 import pandas as pd
 
+from umplugin.core.course import cells
 from umplugin.sources.files.labels import Mask, where
 
 # Kinds of activity that can promise anonymity. No log shows whether one did.
@@ -22,7 +23,7 @@ def anonymous_rows(rows: pd.DataFrame, kinds: Iterable[tuple[str, str]]) -> Mask
     hidden = answers | (where(rows["item"], surveys.__contains__) & ~upkeep)
     revealed = rows[where(rows["event"], "mod_assign/identities_revealed".__eq__) & (rows["item"] != "")]
     if len(revealed):
-        until = dict(zip(revealed["item"], revealed["time"], strict=True))
+        until = dict(cells(revealed, "item", "time"))
         items_until = rows["item"].cat.categories.map(lambda item: until.get(item, 0)).to_numpy()
         before = rows["time"].to_numpy() < items_until[rows["item"].cat.codes]
         hidden |= before & where(rows["event"], re.compile(r"mod_assign/|assignsubmission_").match)

@@ -5,10 +5,9 @@ from zoneinfo import ZoneInfo, available_timezones
 
 import numpy as np
 import pandas as pd
-from numpy.typing import NDArray
 
+from umplugin.core.arrays import Ints, Mask
 from umplugin.core.days import DAY
-from umplugin.sources.files.labels import Numbers
 
 # Every offset, and every change of offset, falls on a quarter of an hour.
 QUARTER = 900
@@ -20,7 +19,7 @@ _POPULOUS = (
 )
 
 
-def from_clock(clock: Numbers, zone: str) -> Numbers:
+def from_clock(clock: Ints, zone: str) -> Ints:
     """Seconds since the epoch. The rows' order tells apart the two passes of autumn's repeated hour."""
     if zone == "UTC":
         return clock
@@ -33,7 +32,7 @@ def from_clock(clock: Numbers, zone: str) -> Numbers:
         - quarters * QUARTER
         for summer in (True, False)
     )
-    seconds: Numbers = clock + np.minimum(first, second)[codes]
+    seconds: Ints = clock + np.minimum(first, second)[codes]
     repeated = np.flatnonzero((first != second)[codes])
     if runs_backwards(clock):
         repeated = repeated[::-1]
@@ -45,17 +44,17 @@ def from_clock(clock: Numbers, zone: str) -> Numbers:
     return seconds
 
 
-def is_ahead(times: Numbers) -> NDArray[np.bool_]:
+def is_ahead(times: Ints) -> Mask:
     """Which lie in the future; none where half or more do, as when dates were shifted to hide them."""
     ahead = times > datetime.now().timestamp() + DAY
     return ahead & (2 * ahead.sum() < len(ahead))
 
 
-def runs_backwards(times: Numbers) -> bool:
+def runs_backwards(times: Ints) -> bool:
     return bool(np.count_nonzero(times[1:] < times[:-1]) > np.count_nonzero(times[1:] > times[:-1]))
 
 
-def fitting_zone(read: Numbers, true: Numbers, zone: str) -> str:
+def fitting_zone(read: Ints, true: Ints, zone: str) -> str:
     """The zone in which times that were read in `zone` come out as the true ones."""
     step = max(len(read) // 100, 1)
     read, true = read[::step], true[::step]
@@ -77,7 +76,7 @@ def zone_of_midnights(times: list[int]) -> str:
     return zone if (np.abs(true + _offsets(true, zone) - clock) <= 300).all() else ""
 
 
-def _offsets(times: Numbers, zone: str) -> Numbers:
+def _offsets(times: Ints, zone: str) -> Ints:
     clock = ZoneInfo(zone)
     offsets = (datetime.fromtimestamp(time, clock).utcoffset() for time in times.tolist())
     return np.array([offset.total_seconds() if offset else 0 for offset in offsets], np.int64)

@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from umplugin.core.course import COLUMNS, Course, build_course
+from umplugin.core.course import COLUMNS, Course, build_course, cells
 from umplugin.core.errors import InputError
 from umplugin.core.phrases import N_, Phrase, phrase
 from umplugin.sources.current_run import current_run, reset_that_counts
@@ -174,7 +174,7 @@ def _name_items_alike(logs: Sequence[CoursePart]) -> None:
                 earlier.drop_duplicates("name", keep=False), on="name"
             )
             renamed = {item: item for item in ("", *own["item"])}
-            renamed.update(zip(both["item_x"], both["item_y"], strict=True))
+            renamed.update(cells(both, "item_x", "item_y"))
             own["item"] = own["item"].map(renamed)
             part.frames["events"]["item"] = relabel(part.frames["events"]["item"], renamed.__getitem__)
 

@@ -8,11 +8,12 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from umplugin.core.arrays import Ints
 from umplugin.core.days import DAY
 from umplugin.core.errors import InputError
 from umplugin.sources.files.clocks import from_clock
 from umplugin.sources.files.date_wordings import Wording, named_months, understand
-from umplugin.sources.files.labels import Mask, Numbers
+from umplugin.sources.files.labels import Mask
 from umplugin.sources.files.part import Reading
 from umplugin.sources.files.shapes import Shapes, split_numbers
 
@@ -26,7 +27,7 @@ _SPREADSHEET_EPOCH = 25_569
 
 @dataclass(frozen=True)
 class Times:
-    seconds: Numbers
+    seconds: Ints
     bad: Mask
     # After the as-of time, so that nothing may follow from the row.
     late: Mask
@@ -52,7 +53,7 @@ def read_times(cells: pa.ChunkedArray, file: str, reading: Reading, needs_clock:
     return Times(seconds, bad, seconds > (reading.as_of or np.inf), bool(local.any()))
 
 
-def _from_numbers(cells: pa.ChunkedArray, numeric: Mask) -> tuple[Numbers, Mask, Mask]:
+def _from_numbers(cells: pa.ChunkedArray, numeric: Mask) -> tuple[Ints, Mask, Mask]:
     """Spreadsheet days, or seconds, milliseconds and so on since 1970."""
     # In 1.75794E+09 a spreadsheet has rounded the time away.
     rounded = pc.match_substring_regex(cells, r"^\s*\d[.,]?\d{0,8}[eE]").to_numpy()
@@ -71,8 +72,8 @@ def _from_numbers(cells: pa.ChunkedArray, numeric: Mask) -> tuple[Numbers, Mask,
 
 
 def _from_dates(
-    shapes: Shapes, rows: Numbers, cells: pa.ChunkedArray, file: str, reading: Reading
-) -> tuple[Numbers, Mask, Mask]:
+    shapes: Shapes, rows: Ints, cells: pa.ChunkedArray, file: str, reading: Reading
+) -> tuple[Ints, Mask, Mask]:
     wordings = [understand(wording) for wording in shapes.wordings]
     days = _days(shapes, wordings, rows, cells, file, reading)
 
@@ -96,13 +97,8 @@ def _from_dates(
 
 
 def _days(
-    shapes: Shapes,
-    wordings: list[Wording],
-    rows: Numbers,
-    cells: pa.ChunkedArray,
-    file: str,
-    reading: Reading,
-) -> Numbers:
+    shapes: Shapes, wordings: list[Wording], rows: Ints, cells: pa.ChunkedArray, file: str, reading: Reading
+) -> Ints:
     """Days since 1970, or -1 for a row that does not follow the column's format."""
     months = named_months(wordings, rows.tolist())
     layouts = [(len(wording.date), month > 0) for wording, month in zip(wordings, months, strict=True)]
@@ -137,7 +133,7 @@ def _days(
     return _day_numbers(day, month, _years(readings[order][codes], file, reading.settings.files.year))
 
 
-def _half_converted(readings: dict[str, Numbers], numbers: list[Numbers]) -> bool:
+def _half_converted(readings: dict[str, Ints], numbers: list[Ints]) -> bool:
     """Whether the dates that can be read both ways round are in ISO form, and the others are not."""
     valid = np.logical_or.reduce([days >= 0 for days in readings.values()])
     first, second, third = (number[valid] for number in numbers)
@@ -146,7 +142,7 @@ def _half_converted(readings: dict[str, Numbers], numbers: list[Numbers]) -> boo
     return bool(iso.sum() > 1 and not iso.all() and (iso == both_ways).all())
 
 
-def _day_numbers(d: Numbers, m: Numbers, y: Numbers | None = None) -> Numbers:
+def _day_numbers(d: Ints, m: Ints, y: Ints | None = None) -> Ints:
     year = np.full(len(d), 2000) if y is None else np.where(y < 100, y + np.where(y < 70, 2000, 1900), y)
     valid = (year >= _FIRST_YEAR) & (year <= _LAST_YEAR) & (m >= 1) & (m <= 12) & (d >= 1)
     month = np.where(valid, (year - _FIRST_YEAR) * 12 + m - 1, 0)
@@ -154,9 +150,7 @@ def _day_numbers(d: Numbers, m: Numbers, y: Numbers | None = None) -> Numbers:
     return np.where(valid & (days < _MONTH_STARTS[month + 1]), days, -1)
 
 
-def _settle(
-    readings: dict[str, Numbers], codes: Numbers, cells: pa.ChunkedArray, file: str, given: str
-) -> str:
+def _settle(readings: dict[str, Ints], codes: Ints, cells: pa.ChunkedArray, file: str, given: str) -> str:
     """The order that reads the most rows. The setting only decides between equals."""
     rows = np.bincount(codes)
     read = {order: rows[days >= 0].sum() for order, days in readings.items()}
@@ -179,7 +173,7 @@ def _settle(
     return best[0]
 
 
-def _years(days: Numbers, file: str, first_year: int | None) -> Numbers:
+def _years(days: Ints, file: str, first_year: int | None) -> Ints:
     """Years for dates that have none: neighbouring rows are taken to be under six months apart."""
     years = np.zeros(len(days), np.int64)
     if not (known := days >= 0).any():

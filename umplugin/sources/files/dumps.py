@@ -6,11 +6,11 @@ from collections.abc import Mapping
 import numpy as np
 import pandas as pd
 
+from umplugin.core.arrays import Ints
 from umplugin.core.errors import InputError
 from umplugin.sources.files.anonymity import anonymous_rows
 from umplugin.sources.files.dates import read_times
 from umplugin.sources.files.labels import (
-    Numbers,
     combinations,
     first_reason,
     fold,
@@ -108,7 +108,7 @@ def table_rows(sheet: Sheet, columns: Mapping[str, int], reading: Reading) -> pd
     faults: Faults = {NO_TIME: (times.bad, columns[time]), NO_ID: (~has_id, columns["userid"])}
     good = sheet.readable(faults, reading.settings.files.bad_share) & ~times.late
 
-    def number(title: str) -> Numbers:
+    def number(title: str) -> Ints:
         """0 for NULL, however it is spelt."""
         cells = sheet.ids(columns.get(title))
         values = [

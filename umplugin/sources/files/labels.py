@@ -9,8 +9,7 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-Mask = NDArray[np.bool_]
-Numbers = NDArray[np.int64]
+from umplugin.core.arrays import Ints, Mask
 
 
 def labelled(codes: NDArray[Any], labels: Sequence[str]) -> pd.Categorical:
@@ -43,7 +42,7 @@ def where(column: Any, test: Callable[[str], object]) -> Mask:
     return passed.take(column.codes)
 
 
-def combinations(*columns: Any) -> tuple[NDArray[np.intp], list[tuple[Any, ...]]]:
+def combinations(*columns: Any) -> tuple[Ints, list[tuple[Any, ...]]]:
     """Each row's number among the distinct rows, and those rows, in order of appearance."""
     parts = [pd.Categorical(column) for column in columns]
     key, size = parts[0].codes.astype(np.int64), len(parts[0].categories)
@@ -59,7 +58,7 @@ def combinations(*columns: Any) -> tuple[NDArray[np.intp], list[tuple[Any, ...]]
     return codes, list(zip(*(part.categories.take(part.codes[rows]).tolist() for part in parts), strict=True))
 
 
-def from_numbers(numbers: Numbers) -> pd.Categorical:
+def from_numbers(numbers: Ints) -> pd.Categorical:
     """Ids as text, with "" for zero and below."""
     codes, distinct = pd.factorize(numbers, size_hint=1024)
     return labelled(codes, [str(number) if number > 0 else "" for number in distinct.tolist()])

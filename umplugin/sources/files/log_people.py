@@ -6,6 +6,7 @@ from fnmatch import fnmatchcase
 
 import pandas as pd
 
+from umplugin.core.course import cells
 from umplugin.core.days import DAY
 from umplugin.core.phrases import N_
 from umplugin.sources.files.labels import Mask, combinations, relabel, where
@@ -88,9 +89,7 @@ def _follow_enrolments(people: dict[str, Person], rows: pd.DataFrame, kept: Mask
     # enrolment was updated that day came back, as they do after a change of dates.
     updates = changed[changed["event"] == "core/user_enrolment_updated"]
     routine = {
-        time // DAY
-        for user, time in zip(updates["related"], updates["time"], strict=True)
-        if last_seen.get(user, 0) > time
+        time // DAY for user, time in cells(updates, "related", "time") if last_seen.get(user, 0) > time
     }
     roles: dict[str, int] = {}
     left: dict[str, bool] = {}

@@ -4,8 +4,8 @@ import re
 import unicodedata
 
 import numpy as np
-from numpy.typing import NDArray
 
+from umplugin.core.arrays import Floats
 from umplugin.core.errors import InputError
 from umplugin.core.phrases import N_, phrase
 from umplugin.sources.files.labels import where
@@ -15,7 +15,7 @@ _NUMBER = re.compile(r"[+-]?(\d+(\.\d*)?|\.\d+)(e[+-]?\d{1,2})?")
 _GROUPED = re.compile(r"[+-]?[1-9]\d{0,2}(,\d{3})+")
 
 
-def read_marks(sheet: Sheet, column: int) -> NDArray[np.float64]:
+def read_marks(sheet: Sheet, column: int) -> Floats:
     """NaN where there is no number. One decimal mark holds for the column."""
     cells = sheet.text(column)
     texts = [re.sub(r"[\s%]", "", unicodedata.normalize("NFKC", text).lower()) for text in cells.categories]
@@ -40,7 +40,7 @@ def read_marks(sheet: Sheet, column: int) -> NDArray[np.float64]:
     return np.array([number(text) for text in texts])[cells.codes]
 
 
-def note_words(sheet: Sheet, column: int, marks: NDArray[np.float64]) -> None:
+def note_words(sheet: Sheet, column: int, marks: Floats) -> None:
     """Reports the cells, such as "absent", that hold neither a number nor Moodle's dash for no grade."""
     words = np.isnan(marks) & where(sheet.text(column), lambda text: text not in ("", "-"))
     if words.any() and np.isnan(marks).all():

@@ -5,13 +5,13 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
-from numpy.typing import NDArray
 from pandas.api.types import union_categoricals
 
+from umplugin.core.arrays import Ints, Mask
 from umplugin.core.days import DAY
 from umplugin.core.errors import InputError
 from umplugin.sources.files.clocks import QUARTER
-from umplugin.sources.files.labels import Numbers, constant
+from umplugin.sources.files.labels import constant
 from umplugin.sources.files.part import CoursePart
 
 _TEXTS = ("user", "action", "item", "dropped")
@@ -24,7 +24,7 @@ def merge_events(parts: Sequence[CoursePart]) -> pd.DataFrame:
     logs = [(part, _complete(part.frames["events"])) for part in parts]
     # Where two files hold an event, the one with seconds supplies it, else the first.
     logs.sort(key=lambda log: _unit(log[1]))
-    kept: list[NDArray[np.bool_]] = []
+    kept: list[Mask] = []
     for number, (part, events) in enumerate(logs):
         new = np.ones(len(events), bool)
         for (earlier_part, earlier), earlier_new in zip(logs[:number], kept, strict=True):
@@ -53,12 +53,12 @@ def _unit(events: pd.DataFrame) -> int:
     return 1 if (events["time"].to_numpy()[:5000] % 60).any() else 60
 
 
-def _shared_span(events: pd.DataFrame, other: pd.DataFrame, margin: int) -> NDArray[np.bool_]:
+def _shared_span(events: pd.DataFrame, other: pd.DataFrame, margin: int) -> Mask:
     times, others = events["time"].to_numpy(), other["time"].to_numpy()
     return (times >= others.min(initial=2**62) - margin) & (times <= others.max(initial=0) + margin)
 
 
-def _identities(events: pd.DataFrame, columns: list[str] = _DEED) -> Numbers:
+def _identities(events: pd.DataFrame, columns: list[str] = _DEED) -> Ints:
     """A hash of who did what, to which a time can be added."""
     hashes = pd.util.hash_pandas_object(events[columns], index=False)
     return hashes.to_numpy().view(np.int64)
@@ -70,7 +70,7 @@ def _same_moments(events: pd.DataFrame, other: pd.DataFrame) -> bool:
     return bool(_held(events, other, unit, _WHO).sum() > 0.9 * _shared_span(events, other, unit).sum())
 
 
-def _held(events: pd.DataFrame, other: pd.DataFrame, unit: int, columns: list[str]) -> NDArray[np.bool_]:
+def _held(events: pd.DataFrame, other: pd.DataFrame, unit: int, columns: list[str]) -> Mask:
     """Which events the other file has too, counting repeats."""
     held = _shared_span(events, other, unit)
     if held.any():

@@ -7,11 +7,11 @@ from unicodedata import normalize
 
 import numpy as np
 import pandas as pd
-from numpy.typing import NDArray
 
+from umplugin.core.arrays import Floats, Mask
 from umplugin.core.errors import InputError
 from umplugin.core.phrases import N_, phrase
-from umplugin.sources.files.labels import Mask, fold, lookup, where
+from umplugin.sources.files.labels import fold, lookup, where
 from umplugin.sources.files.marks import note_words, read_marks
 from umplugin.sources.files.part import CoursePart, Person, Reading
 from umplugin.sources.files.sheet import Sheet
@@ -122,7 +122,7 @@ def _grades(
     sheet: Sheet, items: dict[int, re.Match[str]], users: list[str], known_language: bool
 ) -> pd.DataFrame:
     """An item may come as a number, a percentage, a letter and feedback: the percentage is best."""
-    marks: dict[str, tuple[int, NDArray[np.float64], float]] = {}
+    marks: dict[str, tuple[int, Floats, float]] = {}
     for column, item in items.items():
         percent = where(sheet.text(column), lambda text: "%" in text).any()
         if (percent or item["name"] not in marks) and not np.isnan(values := read_marks(sheet, column)).all():

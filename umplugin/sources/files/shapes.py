@@ -14,6 +14,7 @@ import pandas as pd
 import pyarrow as pa
 from numpy.typing import NDArray
 
+from umplugin.core.arrays import Ints
 from umplugin.mining.jit import kernel
 
 MOST_NUMBERS = 9
@@ -27,13 +28,13 @@ class Shapes:
     """``wordings[codes[i]]`` is text i with each number written as 0."""
 
     wordings: list[str]
-    codes: NDArray[np.intp]
-    _numbers: NDArray[np.int32]
+    codes: Ints
+    _numbers: Ints
 
-    def numbers(self, places: list[int], missing: int = -1) -> NDArray[np.int64]:
+    def numbers(self, places: list[int], missing: int = -1) -> Ints:
         """Each text's number at its wording's place; `missing` where the place is -1."""
         known = np.array([p if p < MOST_NUMBERS else -1 for p in places], np.int64)
-        picked: NDArray[np.int64] = _pick(self._numbers, self.codes, known, missing)
+        picked: Ints = _pick(self._numbers, self.codes, known, missing)
         return picked
 
 
@@ -56,9 +57,7 @@ def place(match: re.Match[str] | None, group: str | int = 1) -> int:
     return match.string.count("0", 0, match.start(group))
 
 
-def _buffers(
-    texts: pa.ChunkedArray,
-) -> Iterator[tuple[slice, NDArray[np.int32], NDArray[np.uint8]]]:
+def _buffers(texts: pa.ChunkedArray) -> Iterator[tuple[slice, Ints, NDArray[np.uint8]]]:
     start = 0
     for chunk in texts.chunks:
         if len(chunk):
@@ -74,10 +73,10 @@ def _buffers(
 @kernel
 def _scan(
     data: NDArray[np.uint8],
-    offsets: NDArray[np.int32],
+    offsets: Ints,
     weights: NDArray[np.uint64],
     hashes: NDArray[np.uint64],
-    numbers: NDArray[np.int32],
+    numbers: Ints,
 ) -> None:
     for row in range(len(hashes)):
         digest = length = np.uint64(0)
@@ -100,9 +99,7 @@ def _scan(
 
 
 @kernel
-def _pick(
-    numbers: NDArray[np.int32], codes: NDArray[np.intp], places: NDArray[np.int64], missing: int
-) -> NDArray[np.int64]:
+def _pick(numbers: Ints, codes: Ints, places: Ints, missing: int) -> Ints:
     picked = np.empty(len(codes), np.int64)
     for row in range(len(codes)):
         column = places[codes[row]]

@@ -12,9 +12,10 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from umplugin.core.arrays import Ints
 from umplugin.core.errors import InputError
 from umplugin.core.phrases import N_, Phrase, counted, phrase, say
-from umplugin.sources.files.labels import Mask, Numbers, constant, labelled, relabel, where
+from umplugin.sources.files.labels import Mask, constant, labelled, relabel, where
 
 # A header may stand below this many rows of titles.
 _HEAD_ROWS = 30
@@ -39,7 +40,7 @@ class Sheet:
     name: str
     table: pa.Table
     # Each row's position in `whole`, which has the titles and empty rows too.
-    positions: Numbers
+    positions: Ints
     whole: pa.Table
     # What a person looks for in the file: a line of text, a row of a spreadsheet, or an entry.
     unit: str = "line"

@@ -53,7 +53,7 @@ def merge_posts(parts: Sequence[CoursePart], absent_parent_starts_thread: bool) 
     # Of two copies, the one with seconds.
     posts = posts.iloc[np.argsort(posts["time"].to_numpy() % 60 == 0, kind="stable")]
     posts = posts.drop_duplicates("post").sort_index().reset_index(drop=True)
-    above = pd.Index(posts["post"]).get_indexer(pd.Index(posts["parent"]))
+    above = pd.Index(posts["post"]).get_indexer(posts["parent"])
     if absent_parent_starts_thread:
         posts.loc[above < 0, "parent"] = ""
         posts["thread"] = ""

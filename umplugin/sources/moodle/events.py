@@ -9,6 +9,7 @@ import pandas as pd
 import pyarrow as pa
 from numpy.typing import NDArray
 
+from umplugin.core.arrays import Mask
 from umplugin.core.phrases import N_
 from umplugin.sources.bulk_rows import WRITTEN_IN_BULK, bulk_rows
 from umplugin.sources.moodle.enrolments import Seen
@@ -65,7 +66,7 @@ def events_of(log: pa.Table, as_of: int, guests: list[int]) -> Events:
     return Events(frame, {reason: count for reason, count in dropped.items() if count}, resets)
 
 
-def _items(activity: NDArray[Any], chapter: NDArray[Any], of_course: NDArray[np.bool_]) -> pd.Categorical:
+def _items(activity: NDArray[Any], chapter: NDArray[Any], of_course: Mask) -> pd.Categorical:
     key = activity.astype(np.int64)
     key <<= 32
     key |= chapter

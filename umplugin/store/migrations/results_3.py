@@ -21,16 +21,8 @@ _FACTS = {
     "student_material": ("student_items", ["item", "opened"]),
     "reception": ("reception", ["item", "liked", "skimmed"]),
 }
-_GONE = (
-    "class_activity",
-    "class_visitors",
-    "flagged",
-    "team_weeks",
-    "material",
-    "transitions",
-    "funnels",
-    *_FACTS,
-)
+_RENAMED = {"standing": "signs"} | {old: new for old, (new, _) in _FACTS.items()}
+_GONE = ("class_activity", "flagged", "material", "transitions", "funnels", *_FACTS)
 _LINKS = {"profile": "/user/view.php?id={user}&course={course}", "message": "/message/index.php?id={user}"}
 
 
@@ -41,26 +33,16 @@ def upgrade(connection: sqlite3.Connection) -> None:
     for course, stored in connection.execute("SELECT id, info FROM courses").fetchall():
         info = json.loads(stored) | {"person_links": _LINKS}
         items = [row[0] for row in _rows(connection, course, "material_items")]
-        for old, (new, columns) in _FACTS.items():
-            if old in info["columns"]:
-                facts = [
-                    (row[0], *fact)
-                    for row in _rows(connection, course, old)
-                    for fact in _facts(old, row[1:], info, items)
-                ]
-                insert(connection, course, new, ["user", *columns], facts)
-        for part in ("columns", "unavailable"):
-            old_names = info[part]
-            info[part] = {
-                {"standing": "signs"}.get(name, name): value
-                for name, value in old_names.items()
-                if name not in _GONE
-            }
-            info[part] |= {
-                new: ["user", *columns] if part == "columns" else old_names[old]
-                for old, (new, columns) in _FACTS.items()
-                if old in old_names
-            }
+        columns, unavailable = info["columns"], info["unavailable"]
+        for names in (columns, unavailable):
+            for old in names.keys() & {*_GONE, *_RENAMED}:
+                value = names.pop(old)
+                names.update({_RENAMED[old]: value} if old in _RENAMED else {})
+        for old, (new, layout) in _FACTS.items():
+            if new in columns:
+                columns[new], rows = ["user", *layout], _rows(connection, course, old)
+                facts = ((user, *fact) for user, *cells in rows for fact in _facts(old, cells, info, items))
+                insert(connection, course, new, columns[new], facts)
         connection.execute("UPDATE courses SET info = ? WHERE id = ?", [json.dumps(info).encode(), course])
     connection.execute(f"DELETE FROM result_rows WHERE name IN {_GONE}")
 

@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 
 from umplugin.analysis.inputs import Inputs
-from umplugin.core.phrases import Unavailable, phrase
+from umplugin.core.phrases import Unavailable
 from umplugin.core.table import Results
 from umplugin.features import reading as tables
 from umplugin.features.reading.preferences.activities import Activities
@@ -22,7 +22,7 @@ def analyse(inputs: Inputs) -> Results:
     activities = Activities(inputs.course)
     is_material = activities.frame["kind"].isin(["", *settings.material]).to_numpy()
     if inputs.course.has_log and not is_material.any():
-        raise Unavailable(phrase("The course has no pages, books, files or links. This fills once it has."))
+        raise Unavailable("The course has no pages, books, files or links. This fills once it has.")
     fused, model = fuse(readings(inputs, activities, is_material), settings, inputs.settings.pages.min_class)
 
     levels, ids = activity_levels(activities, settings), activities.ids.to_numpy(object)

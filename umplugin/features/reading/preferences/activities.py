@@ -7,6 +7,7 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
+from umplugin.core.arrays import Ints, Mask
 from umplugin.core.course import Course
 
 # These have no page of their own to open.
@@ -34,7 +35,7 @@ class Activities:
         return len(self.course.students), len(self.ids)
 
     @cached_property
-    def of_item(self) -> NDArray[np.intp]:
+    def of_item(self) -> Ints:
         """By row of the course's items, and -1 for none. Row -1, which means no item, gives -1 too."""
         items = self.course.items
         return np.append(
@@ -47,15 +48,11 @@ class Activities:
         return np.where(self.frame["listed"], self.frame["open_to"].to_numpy(dtype=str), "none")
 
     @cached_property
-    def sections(self) -> NDArray[np.intp]:
-        """Rows of the course's sections, or -1. A subsection counts as the section that holds it."""
-        ids = pd.Index(self.course.sections["section"])
-        parent = ids.get_indexer(self.course.sections["parent"])
-        top = np.append(np.where(parent >= 0, parent, np.arange(len(ids))), -1)
-        return top[ids.get_indexer(self.frame["section"])]
+    def sections(self) -> Ints:
+        return self.course.top_sections(self.frame)
 
     @property
-    def starts(self) -> NDArray[np.int64]:
+    def starts(self) -> Ints:
         """When each activity's week begins, or 0."""
         return np.append(self.course.sections["start"].to_numpy(), 0)[self.sections]
 
@@ -65,20 +62,20 @@ class Activities:
         return int(self.course.events["time"].to_numpy().max(initial=self.course.start))
 
     @property
-    def upcoming(self) -> NDArray[np.bool_]:
+    def upcoming(self) -> Mask:
         """Whether its week begins after `now`."""
         return self.starts > self.now
 
-    def numbers(self, items: "pd.Series[str] | list[str]") -> NDArray[np.intp]:
+    def numbers(self, items: "pd.Series[str] | list[str]") -> Ints:
         return self.of_item[pd.Index(self.course.items["item"]).get_indexer(pd.Index(items, dtype="str"))]
 
-    def pairs(self, frame: pd.DataFrame, item: str = "item") -> tuple[NDArray[np.intp], NDArray[np.intp]]:
+    def pairs(self, frame: pd.DataFrame, item: str = "item") -> tuple[Ints, Ints]:
         """The student and activity numbers of the frame's rows that have both."""
         student, activity = self.course.students.get_indexer(frame["user"]), self.numbers(frame[item])
         known = (student >= 0) & (activity >= 0)
         return student[known], activity[known]
 
-    def admitted(self) -> tuple[NDArray[np.intp], NDArray[np.intp]]:
+    def admitted(self) -> tuple[Ints, Ints]:
         """The student and activity numbers of everyone who is offered a restricted activity."""
         access = self.course.access
         return self.pairs(access[access["item"].isin(self.ids[self.offered_to == "some"])])

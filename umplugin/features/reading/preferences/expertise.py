@@ -2,15 +2,13 @@
 
 import numpy as np
 import pandas as pd
-from numpy.typing import NDArray
 
+from umplugin.core.arrays import Floats, Ints, Mask
 from umplugin.features.reading import LEVELS
 from umplugin.features.reading.preferences.verdicts import is_informed
 
 
-def expertise(
-    fused: pd.DataFrame, topics: list[list[int]], levels: NDArray[np.intp], students: int
-) -> pd.DataFrame:
+def expertise(fused: pd.DataFrame, topics: list[list[int]], levels: Ints, students: int) -> pd.DataFrame:
     """A row for each student and topic number in which they opened a page.
 
     A page of which nothing was observed is left out of the means: its preference is only the prior.
@@ -28,7 +26,7 @@ def expertise(
 
     seconds, level_of_row = fused["seconds"].to_numpy()[rows], levels[activity[rows]]
 
-    def mean(values: NDArray[np.float64], counted: NDArray[np.bool_]) -> NDArray[np.float64]:
+    def mean(values: Floats, counted: Mask) -> Floats:
         counted = counted & informed & np.isfinite(values)
         pages = np.bincount(group, counted)
         return (np.bincount(group, np.where(counted, values, 0)) / np.where(pages > 0, pages, np.nan)).round(

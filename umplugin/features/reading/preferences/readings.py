@@ -2,9 +2,9 @@
 
 import numpy as np
 import pandas as pd
-from numpy.typing import NDArray
 
 from umplugin.analysis.inputs import Inputs
+from umplugin.core.arrays import Floats, Mask
 from umplugin.features.reading import RATING, SIGNALS
 from umplugin.features.reading.preferences.activities import Activities
 
@@ -12,7 +12,7 @@ _SAVING = ("print", "download")
 _SIGNAL_FIELDS = ["seconds", "scrolls", "prints", "since", "until"]
 
 
-def readings(inputs: Inputs, activities: Activities, is_material: NDArray[np.bool_]) -> pd.DataFrame:
+def readings(inputs: Inputs, activities: Activities, is_material: Mask) -> pd.DataFrame:
     """In order of student and activity, with NaN for whatever could not be observed."""
     events, width = inputs.events, len(activities.ids)
     activity = activities.of_item[events.item]
@@ -21,14 +21,12 @@ def readings(inputs: Inputs, activities: Activities, is_material: NDArray[np.boo
         events.student[on_material] * np.int64(width) + activity[on_material], return_inverse=True
     )
 
-    def spread(frame: pd.DataFrame, columns: list[str]) -> NDArray[np.float64]:
+    def spread(frame: pd.DataFrame, columns: list[str]) -> Floats:
         """Columns of a frame by user and item, laid out along `keys`."""
         values = np.full((len(keys) + 1, len(columns)), np.nan)
         if len(frame):
-            student, page = (
-                inputs.course.students.get_indexer(frame["user"]),
-                activities.numbers(frame["item"]),
-            )
+            student = inputs.course.students.get_indexer(frame["user"])
+            page = activities.numbers(frame["item"])
             wanted = np.where(page >= 0, student * width + page, -1)
             values[pd.Index(keys).get_indexer(wanted)] = frame[columns].to_numpy(np.float64)
         return values[:-1].T

@@ -4,8 +4,9 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator
 
 import numpy as np
-from numpy.typing import NDArray
 
+from umplugin.core.arrays import Ints
+from umplugin.core.course import cells
 from umplugin.features.reading import LEVELS
 from umplugin.features.reading.preferences.activities import Activities
 from umplugin.features.reading.settings import PreferenceSettings
@@ -35,7 +36,7 @@ def topic_name(path: Path) -> str:
     return " / ".join(path)
 
 
-def activity_levels(activities: Activities, settings: PreferenceSettings) -> NDArray[np.intp]:
+def activity_levels(activities: Activities, settings: PreferenceSettings) -> Ints:
     """Positions in LEVELS. An activity whose tags give no level, or contradict each other, has -1."""
     tagged = defaultdict(set)
     for tag, activity in _tags(activities):
@@ -62,7 +63,7 @@ def _by_tag(activities: Activities, settings: PreferenceSettings) -> Iterator[tu
 
 def _by_section(activities: Activities) -> Iterator[tuple[Path, int]]:
     sections = activities.course.sections
-    names = dict(zip(sections["section"].tolist(), sections["name"].tolist(), strict=True))
+    names = dict(cells(sections, "section", "name"))
     parents = dict(zip(names, sections["parent"].tolist(), strict=True))
     for activity, section in enumerate(activities.frame["section"].tolist()):
         if section in names:

@@ -2,8 +2,8 @@
 
 import numpy as np
 import pandas as pd
-from numpy.typing import NDArray
 
+from umplugin.core.arrays import Mask
 from umplugin.features.reading import INDICATORS
 from umplugin.features.reading.settings import PreferenceSettings
 from umplugin.mining.fusion import Fusion
@@ -11,7 +11,7 @@ from umplugin.mining.fusion import Fusion
 NEUTRAL_RATING = 3
 
 
-def is_informed(preferences: pd.DataFrame) -> NDArray[np.bool_]:
+def is_informed(preferences: pd.DataFrame) -> Mask:
     """Whether a row's preference rests on anything but the prior."""
     return np.isfinite(preferences[[*INDICATORS, "rating"]].to_numpy()).any(axis=1)
 
@@ -30,7 +30,7 @@ def fuse(
     model = Fusion(settings.prior, settings.if_liked, settings.if_not_liked)
     thresholds = np.array([settings.seconds, settings.scrolls, 0, settings.mentions], np.float64)
 
-    def shareable(rows: NDArray[np.bool_]) -> bool:
+    def shareable(rows: Mask) -> bool:
         return len(np.unique(student[rows])) >= min_class
 
     fitted = bool(rated.sum() >= settings.min_ratings) and shareable(rated)
@@ -57,8 +57,6 @@ def fuse(
 
 def reception(fused: pd.DataFrame, settings: PreferenceSettings) -> pd.DataFrame:
     preference, informed = fused["preference"].to_numpy(), is_informed(fused)
-    liked, skimmed = (
-        informed & (preference >= settings.liked_from),
-        informed & (preference <= settings.skimmed_to),
-    )
+    liked = informed & (preference >= settings.liked_from)
+    skimmed = informed & (preference <= settings.skimmed_to)
     return fused[["user", "item"]].assign(liked=liked, skimmed=skimmed)[liked | skimmed]

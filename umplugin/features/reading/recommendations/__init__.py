@@ -2,9 +2,9 @@
 
 import numpy as np
 import pandas as pd
-from numpy.typing import NDArray
 
 from umplugin.analysis.inputs import Inputs
+from umplugin.core.arrays import Mask
 from umplugin.core.table import Results
 from umplugin.features.reading import RECOMMENDATIONS
 from umplugin.features.reading.recommendations.scores import Scores
@@ -29,7 +29,7 @@ def analyse(inputs: Inputs) -> Results:
     return {RECOMMENDATIONS: pd.DataFrame(columns, columns=RECOMMENDATIONS.columns)}
 
 
-def _offered(scores: Scores) -> NDArray[np.bool_]:
+def _offered(scores: Scores) -> Mask:
     activities = scores.activities
     # An item that is known only from a log, and that no student has reached, may well be hidden.
     published = (activities.frame["section"] != "").to_numpy() | scores.openings.opened.any(axis=0)
@@ -41,7 +41,7 @@ def _offered(scores: Scores) -> NDArray[np.bool_]:
     return offered
 
 
-def _met(scores: Scores) -> NDArray[np.bool_]:
+def _met(scores: Scores) -> Mask:
     """Posts and submissions outlive the log, and show just as well that a student knows an activity."""
     activities, met = scores.activities, scores.openings.opened.copy()
     met[activities.pairs(activities.course.posts, "forum")] = True

@@ -1,13 +1,13 @@
 """Where the course stands now, for each student."""
 
 import numpy as np
-from numpy.typing import NDArray
 
+from umplugin.core.arrays import Mask
 from umplugin.features.reading.preferences.activities import Activities
 from umplugin.mining.ranking import Openings
 
 
-def current_material(activities: Activities, openings: Openings, since: float | None) -> NDArray[np.bool_]:
+def current_material(activities: Activities, openings: Openings, since: float | None) -> Mask:
     """By student and activity: whether it lies in the current section.
 
     That is this week's; else the one with most first openings `since` then; else, where the class is

@@ -8,7 +8,7 @@ import pandas as pd
 from umplugin.analysis.inputs import Inputs
 from umplugin.analysis.running import analyse_course
 from umplugin.core.days import DAY
-from umplugin.core.phrases import Unavailable, phrase
+from umplugin.core.phrases import Unavailable
 from umplugin.features.reading.recommendations.scores import Scores
 from umplugin.mining.neighbours import top_columns
 from umplugin.mining.ranking import baselines
@@ -44,7 +44,7 @@ def evaluate(inputs: Inputs) -> pd.DataFrame:
             hits[method] += int((np.take_along_axis(wanted, best, axis=1) & (best >= 0)).any(axis=1).sum())
     if not cases:
         raise Unavailable(
-            phrase("No student opened anything new after a classmate had. Try again later in the course.")
+            "No student opened anything new after a classmate had. Try again later in the course."
         )
     rows = [(method, count / cases, count, cases) for method, count in hits.items()]
     return pd.DataFrame(rows, columns=["method", f"hit@{settings.count}", "hits", "cases"])

@@ -6,6 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from umplugin.analysis.inputs import NO_LOG, Inputs
+from umplugin.core.arrays import Ints, Mask
 from umplugin.core.days import DAY
 from umplugin.core.phrases import Phrase, Unavailable, phrase
 from umplugin.features.reading.preferences.activities import Activities
@@ -27,21 +28,17 @@ REASONS = (
 class Scores:
     def __init__(self, inputs: Inputs) -> None:
         self.activities = activities = Activities(inputs.course)
-        self._study, self._settings = inputs, inputs.settings.recommendations
+        self._inputs, self._settings = inputs, inputs.settings.recommendations
         self._min_class = inputs.settings.pages.min_class
         students, count = activities.shape
         if not inputs.course.has_log:
             raise Unavailable(NO_LOG)
         if not students or not count:
-            raise Unavailable(
-                phrase("There is nothing to suggest until the course has students and activities.")
-            )
+            raise Unavailable("There is nothing to suggest until the course has students and activities.")
         if students * count > self._settings.max_cells:
             raise Unavailable(
-                phrase(
-                    "The course is too large for suggestions. "
-                    "An administrator can raise recommendations.max_cells."
-                )
+                "The course is too large for suggestions. "
+                "An administrator can raise recommendations.max_cells."
             )
         events = inputs.all_events
         activity = activities.of_item[events.item]
@@ -51,7 +48,7 @@ class Scores:
         self._active = int(self.openings.has_history.sum())
         self._is_class = self._active >= self._min_class
 
-    def matrix(self, audience: NDArray[np.intp]) -> Matrix:
+    def matrix(self, audience: Ints) -> Matrix:
         """`audience` is how many students are offered each activity.
 
         What nothing speaks for scores 0 or less, in course order from the current section on.
@@ -82,10 +79,8 @@ class Scores:
         nearby = in_class = np.zeros(len(student), bool)
         if self._is_class and self.activities.now - self._now <= self._settings.recent_days * DAY:
             recent = self.openings.latest >= self._lately_begins
-            users, near_users = (
-                recent.sum(axis=0)[activity],
-                self._neighbours.count(recent)[student, activity],
-            )
+            users = recent.sum(axis=0)[activity]
+            near_users = self._neighbours.count(recent)[student, activity]
             near_share = near_users / np.maximum((self._neighbours.rows >= 0).sum(axis=1), 1)[student]
             has_history = self.openings.has_history[student]
             nearby = has_history & (near_users >= self._min_class) & (near_share > users / self._active)
@@ -95,7 +90,7 @@ class Scores:
             nearby,
             in_class,
             self._current[student, activity],
-            self._predicted[student, activity] >= self._study.settings.preferences.liked_from,
+            self._predicted[student, activity] >= self._inputs.settings.preferences.liked_from,
             np.ones(len(student), bool),
         ]
         return [REASONS[first] for first in np.argmax(holds, axis=0).tolist()]
@@ -116,15 +111,15 @@ class Scores:
     @cached_property
     def _predicted(self) -> Matrix:
         return predicted_preferences(
-            self._study, self.activities, self.openings.most_recent(self._settings.pool)
+            self._inputs, self.activities, self.openings.most_recent(self._settings.pool)
         )
 
     @cached_property
     def _level_fit(self) -> NDArray[np.int8]:
-        return level_fit(self._study, self.activities)
+        return level_fit(self._inputs, self.activities)
 
     @cached_property
-    def _current(self) -> NDArray[np.bool_]:
+    def _current(self) -> Mask:
         return current_material(
             self.activities, self.openings, self._lately_begins if self._is_class else None
         )

@@ -4,6 +4,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from umplugin.analysis.inputs import Inputs
+from umplugin.core.course import cells
 from umplugin.features.reading import EXPERTISE, LEVELS, MATERIAL, PREFERENCES, TOPICS
 from umplugin.features.reading.preferences.activities import Activities
 from umplugin.features.reading.preferences.verdicts import is_informed
@@ -40,9 +41,7 @@ def level_fit(inputs: Inputs, activities: Activities) -> NDArray[np.int8]:
     chosen = expertise[np.isfinite(expertise[list(LEVELS)].to_numpy()).sum(axis=1) > 1]
     student, own_level = chosen["user"].array.codes, chosen["level"].to_numpy(str)
     rows_of = chosen.groupby("topic").indices
-    for topic, items in sorted(
-        zip(topics["topic"], topics["items"], strict=True), key=lambda row: -len(row[1])
-    ):
+    for topic, items in sorted(cells(topics, "topic", "items"), key=lambda row: -len(row[1])):
         if topic in rows_of:
             rows, pages = rows_of[topic], [number[item] for item in items if item in number]
             same = own_level[rows, None] == [level_of[page] for page in pages]

@@ -55,10 +55,8 @@ def read_backup(name: str, members: Members, reading: Reading) -> CoursePart:
     for user in tables["user"]:
         person = part.people.get(id := str(user["id"]), Person())
         if user.get("deleted") != "1":
-            person.name, person.email = (
-                f"{user['firstname']} {user['lastname']}".strip(),
-                user.get("email", ""),
-            )
+            person.name = f"{user['firstname']} {user['lastname']}".strip()
+            person.email = user.get("email", "")
         part.people[id] = person
     for person in part.people.values():
         person.role = "other"

@@ -6,12 +6,13 @@ import numpy as np
 import pandas as pd
 import pyarrow as pa
 
+from umplugin.core.arrays import Ints
 from umplugin.core.errors import InputError
 from umplugin.core.phrases import N_, phrase
 from umplugin.sources.files.anonymity import anonymous_rows
 from umplugin.sources.files.clocks import runs_backwards
 from umplugin.sources.files.dates import read_times
-from umplugin.sources.files.labels import Mask, Numbers, combinations, first_reason, from_numbers, where
+from umplugin.sources.files.labels import Mask, combinations, first_reason, from_numbers, where
 from umplugin.sources.files.log_rows import ANONYMOUS, AUTOMATIC, GUEST, LOGGED_IN_AS, log_part
 from umplugin.sources.files.logs.activities import from_descriptions, from_names
 from umplugin.sources.files.logs.actors import find_actors, without_dashes
@@ -43,7 +44,7 @@ def read_logs(sheet: Sheet, reading: Reading) -> list[CoursePart]:
     return [part]
 
 
-def _read_rows(sheet: Sheet, columns: Mapping[str, int], times: Numbers, reading: Reading) -> CoursePart:
+def _read_rows(sheet: Sheet, columns: Mapping[str, int], times: Ints, reading: Reading) -> CoursePart:
     order = slice(None, None, -1 if runs_backwards(times) else 1)
 
     def text(role: str) -> pd.Categorical:
@@ -53,7 +54,7 @@ def _read_rows(sheet: Sheet, columns: Mapping[str, int], times: Numbers, reading
     shapes = split_numbers(sheet.cells(columns["description"]) if "description" in columns else blank)
     described, wording = [understand(wording) for wording in shapes.wordings], shapes.codes[order]
 
-    def number(name: str) -> Numbers:
+    def number(name: str) -> Ints:
         return shapes.numbers([getattr(description, name) for description in described])[order]
 
     names, affected = without_dashes(*(sheet.ids(columns.get(role))[order] for role in ("name", "affected")))
@@ -107,7 +108,7 @@ def _automatic(sheet: Sheet, columns: Mapping[str, int]) -> Mask:
     return no_address & (no_address.mean() < 0.5)
 
 
-def _name_course(part: CoursePart, names: list[str], ids: Numbers) -> None:
+def _name_course(part: CoursePart, names: list[str], ids: Ints) -> None:
     courses = pd.unique(ids[ids > 0])
     if max(len(courses), len(names)) > 1:
         raise InputError(

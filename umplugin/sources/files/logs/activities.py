@@ -7,8 +7,9 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
+from umplugin.core.arrays import Ints
 from umplugin.settings.files import FileSettings
-from umplugin.sources.files.labels import Numbers, combinations, from_numbers, labelled, relabel
+from umplugin.sources.files.labels import combinations, from_numbers, labelled, relabel
 from umplugin.sources.files.logs.descriptions import Description
 from umplugin.sources.files.vocabulary import event_named, kind_named, split_context
 
@@ -24,9 +25,9 @@ class Activities:
 def from_descriptions(
     context: pd.Categorical,
     name: pd.Categorical,
-    wording: Numbers,
+    wording: Ints,
     described: Sequence[Description],
-    module: Numbers,
+    module: Ints,
 ) -> Activities:
     """Items are course-module ids. `wording` is each row's position in `described`."""
     wordings = pd.Categorical.from_codes(wording, pd.RangeIndex(len(described)), validate=False)

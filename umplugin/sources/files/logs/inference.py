@@ -11,8 +11,9 @@ import numpy as np
 import pandas as pd
 from scipy import sparse
 
+from umplugin.core.arrays import Ints
 from umplugin.settings.files import FileSettings
-from umplugin.sources.files.labels import Mask, Numbers
+from umplugin.sources.files.labels import Mask
 
 
 @dataclass(eq=False)
@@ -48,7 +49,7 @@ class Inference:
         self._people = len(rows["user"].cat.categories)
         self._measure(rows.assign(moment=moments), codes, (rows["related"] != "").to_numpy(), related == user)
 
-    def _measure(self, rows: pd.DataFrame, codes: Numbers, affecting: Mask, own: Mask) -> None:
+    def _measure(self, rows: pd.DataFrame, codes: Ints, affecting: Mask, own: Mask) -> None:
         shares = [np.bincount(codes, chosen) for chosen in (~affecting, affecting & own, affecting & ~own)]
         totals = rows.groupby("type").agg(
             rows=("time", "size"), users=("user", "nunique"), first=("time", "min")

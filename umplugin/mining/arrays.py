@@ -1,7 +1,0 @@
-"""Names for the commonest kinds of array."""
-
-import numpy as np
-from numpy.typing import NDArray
-
-Floats = NDArray[np.float64]
-Ints = NDArray[np.int64]
