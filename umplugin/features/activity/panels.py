@@ -30,11 +30,13 @@ def _end(view: View) -> int:
 
 def _active(view: View) -> Counter[int]:
     """How many students came in each period."""
-    ends = " UNION ".join(
-        f"SELECT max({_end(view):d} - {end}, 0) / {WEEK} AS ago, user FROM facts" for end in ("time", "last")
+    # By user, since the index has the rows in that order.
+    lists = (f"group_concat(DISTINCT max({_end(view):d} - {end}, 0) / {WEEK})" for end in ("time", "last"))
+    query = "SELECT {} || ',' || {} AS periods FROM facts GROUP BY user".format(*lists)
+    rows = view.select(SESSIONS, query, dated=True)
+    return view.remember(
+        "active", lambda: Counter(int(ago) for row in rows for ago in set(row["periods"].split(",")))
     )
-    rows = view.select(SESSIONS, f"SELECT ago, count(*) AS students FROM ({ends}) GROUP BY ago", dated=True)
-    return Counter({row["ago"]: row["students"] for row in rows})
 
 
 def _series(view: View, by_period: Counter[int]) -> dict[str, Any]:
