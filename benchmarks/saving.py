@@ -40,8 +40,8 @@ def measure(students):
             for name, (form, fields, page, effect) in changes(connect()).items():
                 started = time.perf_counter()
                 assert call(connect(), TEACHER, form, fields)[0] == 303
-                while b"still being worked out" in (
-                    shown := call(connect(), TEACHER, f"{page}?saved=clusters")[1]
+                while b"not ready yet" in (
+                    shown := call(connect(), TEACHER, f"{page}?saved=clusters&behind=1")[1]
                 ):
                     time.sleep(0.05)
                 assert effect.encode() in shown

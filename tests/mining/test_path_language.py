@@ -4,8 +4,8 @@ from hypothesis import strategies as st
 
 from umplugin.core.errors import InputError
 from umplugin.core.phrases import say
+from umplugin.features.routes.settings import valid_paths
 from umplugin.mining.path_language.automaton import build
-from umplugin.mining.path_language.check import check
 from umplugin.mining.path_language.names import Names
 from umplugin.mining.path_language.parser import parse
 from umplugin.mining.path_language.tree import Atom, PathError, atoms, quote, steps
@@ -70,7 +70,7 @@ def test_a_mistake_is_pointed_at(text, start, cause):
 )
 def test_size_limits(text, cause):
     with pytest.raises(InputError, match=f"path big .*{cause}"):
-        check("big", text)
+        valid_paths({"big": text})
 
 
 def test_the_stated_sizes_are_allowed():

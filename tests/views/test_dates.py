@@ -75,3 +75,24 @@ def test_any_dates_give_a_page(served, query):
 def test_what_is_no_date_is_named(served):
     response = served.get("teacher", "overview?since=yesterday")
     assert response.status_code == 400 and "2025-11-30" in response.text
+
+
+def test_weekly_bars_begin_on_the_first_date_whatever_the_clocks_do(served):
+    served.run("--course", COURSE, "--timezone", "Europe/Madrid")
+    page = served.get("teacher", "overview?since=2025-09-29&until=2025-11-09").text
+    bars = re.findall(r"<title>(\d+ \w+): \d+</title>", page)
+    assert bars == ["29 Sept", "6 Oct", "13 Oct", "20 Oct", "27 Oct", "3 Nov"]
+
+
+def test_dates_outlast_a_look_at_a_student_and_leave_weekly_posts_alone(site):
+    assert f"students/{site.student}?dates=7" in site.get("teacher", "students?dates=7").text
+    assert "/routes?dates=7" in site.get("teacher", f"students/{site.student}?dates=7").text
+    pages = (site.get("teacher", f"collaboration{query}").text for query in ("", "?dates=7"))
+    whole, dated = (re.findall('"Posts in each week: [^"]*', page) for page in pages)
+    assert whole and whole == dated
+
+
+def test_a_team_without_posts_is_told_what_counts_as_the_class_is(served):
+    served.run("--course", COURSE, "--as-of", "2025-09-18T12:00")
+    for query in ("", "?group=2", "?group=5"):
+        assert "own discussions count here" in served.get("teacher", f"collaboration{query}").text

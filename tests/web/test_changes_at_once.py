@@ -77,12 +77,23 @@ def test_what_no_analysis_reads_causes_no_work(served, monkeypatch):
     assert "2 unchanged" in served.run("--verbose")
 
 
-def test_a_page_says_so_while_its_results_are_behind(served, monkeypatch):
-    monkeypatch.setattr(pages, "update", lambda *_: None)
-    served.post("teacher", "path", {"name": "Mine", "expression": '"Notes: *"'})
-    assert "still being worked out" in text_of(served.get("teacher", "routes?saved=paths").text)
+def test_a_page_says_so_while_its_results_are_behind_and_a_reload_tries_again(served, monkeypatch):
+    asked, form = [], {"name": "Mine", "expression": '"Notes: *"', "place": "saved=paths"}
+    monkeypatch.setattr(pages, "update", lambda _, course, **how: asked.append(course))
+    page = served.post("teacher", "path", form).location.partition("#")[0].rpartition("/")[2]
+    assert "Saved. The results are not ready" in text_of(served.get("teacher", page).text)
+    assert asked == [COURSE, COURSE]
+    assert "behind" not in served.post("teacher", "contacted", {"user": served.student}).location
     assert "1 analysed" in served.run("--verbose")
-    assert "still being worked out" not in text_of(served.get("teacher", "routes?saved=paths").text)
+    assert "not ready" not in text_of(served.get("teacher", page).text)
+
+
+def test_a_failure_shows_in_the_status(served, monkeypatch):
+    monkeypatch.setattr(stored, "analyse_course", lambda *_: 1 / 0)
+    store = Store(served.store)
+    store.typed.put(Entry(COURSE, "path", "", "Mine", '"Notes: *"'))
+    stored.show_changes(store, COURSE)
+    assert "ZeroDivisionError" in store.results.progress_of(COURSE).error
 
 
 def test_an_erasure_that_lands_meanwhile_is_not_undone(served, monkeypatch):

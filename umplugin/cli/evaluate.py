@@ -78,17 +78,13 @@ BARS = " ▁▂▃▄▅▆▇█"
 @with_settings()
 def behaviours(settings: "Settings", course: str | None, format: str, chart: IO[str] | None) -> None:
     """How early left-out students are placed in their cluster, beside the baselines."""
-    from umplugin.features.habits.accuracy_chart import accuracy_chart
-    from umplugin.features.habits.evaluation import evaluate_course
+    from umplugin.features.habits.evaluation import accuracy_chart, evaluate_course
 
     table = report(
         settings, course, format, lambda inputs: evaluate_course(inputs, _with_progress), _behaviours_lines
     )
     if chart and table is not None:
-        means = table.groupby(["method", "percent"], sort=False)["accuracy"].mean().unstack(sort=False)
-        own = table[table["method"] == "rules"].groupby("cluster")["accuracy"]
-        by_cluster = {f"cluster {cluster}": values.tolist() for cluster, values in own}
-        chart.write(accuracy_chart(means.columns.tolist(), means.T.to_dict("list"), by_cluster))
+        chart.write(accuracy_chart(table))
 
 
 def _with_progress(folds: list[Any]) -> Iterator[Any]:

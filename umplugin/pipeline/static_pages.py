@@ -4,7 +4,6 @@ import re
 from codecs import BOM_UTF8
 from collections import deque
 from collections.abc import Iterable, Mapping
-from functools import cache
 from hashlib import sha256
 from pathlib import Path
 from urllib.parse import unquote
@@ -36,7 +35,9 @@ class FileLinks(Links):
         self._files: dict[tuple[object, ...], str] = {}
 
     def to(self, path: str, query: Mapping[str, str]) -> str:
-        if path in _classwide_downloads():
+        table = catalogue().get(path.partition("export/")[2])
+        if table and not (table.people or table.group or table.summed_from):
+            # A group filter leaves it as it is, so one file serves every group's page.
             query = {}
         elif "group" in query:
             # Every group for every choice of dates would be too many files.
@@ -61,16 +62,6 @@ class FileLinks(Links):
             case ["export", table]:
                 return f"tables/{table}{suffix}.csv"
         return f"views/{path}{suffix}.html" if suffix else f"{path}.html"
-
-
-@cache
-def _classwide_downloads() -> set[str]:
-    """A group filter leaves these as they are, so one file serves every group's page."""
-    return {
-        f"export/{table.name}"
-        for table in catalogue().values()
-        if not (table.people or table.group or table.summed_from)
-    }
 
 
 def file_name(id: str) -> str:

@@ -39,8 +39,11 @@ def show_changes(store: Store, course: str) -> None:
         try:
             _analyse_again(store, replace(info, digests=info.digests | changed), job, packed, set(changed))
         except Exception as error:
-            # The next run meets it again, and reports it.
             failure = Failed.through(error)
+            with store.results.transaction():
+                store.results.set_progress(
+                    course, replace(store.results.progress_of(course), error=failure.reason)
+                )
             return log_fault(f"course {course}", failure.trace or failure.reason)
 
 

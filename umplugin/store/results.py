@@ -101,9 +101,9 @@ class Snapshot:
     def select(
         self, table: Table, query: str, users: Collection[str] | None = None, dates: Dates | None = None
     ) -> list[Row]:
-        rows = (
-            [] if self.why(table) else facts.select(self.connection, self.info.id, table, query, users, dates)
-        )
+        if self.why(table):
+            return []
+        rows = facts.select(self.connection, self.info.id, table, query, users, dates)
         self.bytes_read += _FACT_BYTES * len(rows)
         return rows
 

@@ -266,11 +266,8 @@ class Access:
     def _source(self, table: Table) -> Table | None:
         """What the table is summed from for this viewer, if it is."""
         source, stored = table.summed_from, self.course.columns
-        return (
-            source
-            if source and (table.name not in stored or (self.dates and source.name in stored))
-            else None
-        )
+        is_summed = source and (table.name not in stored or (self.dates and source.name in stored))
+        return source if is_summed else None
 
     def _for_student(self, table: Table, rows: list[Row]) -> list[Row]:
         return [table.for_student(row, self.options) for row in rows] if table.for_student else rows
@@ -335,9 +332,7 @@ class Access:
             return []
         if self._source(table):
             rows = summed(table, Reader(self.rows, partial(self.select, users=users, dated=True)))
-            return (
-                [row for row in rows if row["user"] in users] if table.people and users is not None else rows
-            )
+            return [row for row in rows if users is None or "user" not in row or row["user"] in users]
         rows = self._snapshot.rows(table, users if table.people else None)
         if self._people is not None:
             rows = [row for row in rows if all(self._sees(row[column]) for column in table.people)]

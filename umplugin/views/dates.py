@@ -20,7 +20,8 @@ def dates_in(query: Mapping[str, str], course: CourseInfo) -> Dates | None:
     try:
         today = date_of(day_of(course.as_of, course.timezone))
         first, final = sorted(
-            date.fromisoformat(text) for text in (since or "1970-01-02", until or max(str(today), since))
+            date.fromisoformat(text)
+            for text in (since or min("1970-01-02", until), until or max(str(today), since))
         )
         return Dates(
             midnight(first, course.timezone) - 1, midnight(final + date.resolution, course.timezone) - 1

@@ -43,7 +43,9 @@ def plain_rows(access: Access, table: Table, rows: list[dict[str, Any]]) -> list
 
     def plain(column: str, cell: Any) -> Any:
         if column in table.times:
-            return datetime.fromtimestamp(cell, zone).isoformat() if cell else None
+            # Migrated facts know only their day or week.
+            known = cell and (access.course.digests or not table.facts)
+            return datetime.fromtimestamp(cell, zone).isoformat() if known else None
         return say(cell, translations) if is_phrase(cell) else cell
 
     worded = {column for row in rows for column, cell in row.items() if type(cell) in (dict, list)}

@@ -76,7 +76,7 @@ class View(Access):
         """To another page or download, keeping the group and the dates."""
         table = catalogue().get(path.partition("export/")[2])
         follows = not table or table.follows_dates
-        kept = {key: self.query.get(key, "") for key in KEYS if self.dates and follows}
+        kept = {key: self.query.get(key, "") for key in KEYS if follows}
         return self.links.to(
             path, {key: value for key, value in {"group": self.group, **kept, **query}.items() if value}
         )
@@ -93,7 +93,11 @@ class View(Access):
         return action, parse_qsl(query)
 
     def student_link(self, user: str, file: str = "") -> str:
-        return self.links.to(student_path(user) + (f"/{file}" if file else ""), {})
+        """A served page hands the dates on to its tabs. Static ones would be a file for each choice."""
+        kept = {
+            key: self.query[key] for key in KEYS if self.query.get(key) and self.links.form("") and not file
+        }
+        return self.links.to(student_path(user) + (f"/{file}" if file else ""), kept)
 
     def moment(self, time: int | None, clock: bool = True) -> str:
         return self.language.moment(time, self.viewer.timezone or self.course.timezone, clock)
@@ -129,6 +133,11 @@ class View(Access):
     def just_saved(self) -> bool:
         """Whether a form of the panel that is being rendered led here."""
         return self.query.get("saved") == self.panel
+
+    @property
+    def is_behind(self) -> bool:
+        """Whether a form led here whose effect is not in the results yet."""
+        return "behind" in self.query and self.awaits_analysis
 
     @property
     def place(self) -> str:

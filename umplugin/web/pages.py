@@ -37,6 +37,8 @@ def _show(path: str, service: Service, claims: Claims, user: str = "") -> Respon
     page = find_page(path, claims.role)
     assert page
     with service.view(claims, request.args, user) as view:
+        if view.is_behind and view.course.digests:  # Its process may have been killed.
+            update(service.store.folder, view.course.id, waiting=False)
         return _rendered(view, page)
 
 
@@ -53,11 +55,13 @@ def _submit(name: str, service: Service, claims: Claims) -> Response:
             form.submit(view, fields)
         except Rejected as rejected:
             return _rendered(view, page, 409 if isinstance(rejected, Outdated) else 400)
-        location = view.link(student_path(view.subject) if page.path == STUDENT_PATH else page.path, **place)
-        outdated = view.changed_what_analyses_read and view.awaits_analysis
     service.store.copy_records()
-    if outdated and view.course.digests:
-        update(service.store.folder, view.course.id)
+    if view.changed_what_analyses_read and view.awaits_analysis:
+        if view.course.digests:
+            update(service.store.folder, view.course.id)
+        with service.view(claims, {}) as after:
+            place["behind"] = "1" * after.awaits_analysis
+    location = view.link(student_path(view.subject) if page.path == STUDENT_PATH else page.path, **place)
     return Response(status=303, headers={"Location": location + "#um-saved" * ("saved" in place)})
 
 

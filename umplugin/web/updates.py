@@ -1,11 +1,12 @@
 """Has a course's results brought up to date after a form, by a process that holds the analyses ready."""
 
-from concurrent.futures import wait
+from concurrent.futures import Future, wait
 from importlib import import_module
 from pathlib import Path
 from threading import Semaphore
 
 from umplugin.core.catalogue import analyses
+from umplugin.core.faults import log_fault, trace_of
 from umplugin.mining.cache import keep_compiled_code_in
 from umplugin.store import Store
 from umplugin.web.helpers import Helpers
@@ -16,12 +17,18 @@ _analyst = Helpers(1, niceness=0)
 _waiting = Semaphore(8)
 
 
-def update(folder: Path, course: str) -> None:
+def update(folder: Path, course: str, waiting: bool = True) -> None:
     """Returns once the results are there, or goes on without the caller."""
     future = _analyst.submit(_work, folder.absolute(), course)
-    if _waiting.acquire(blocking=False):
+    future.add_done_callback(_report)
+    if waiting and _waiting.acquire(blocking=False):
         wait([future], WAIT_SECONDS)
         _waiting.release()
+
+
+def _report(done: Future[None]) -> None:
+    if error := done.exception():
+        log_fault("an update after a form", trace_of(error))
 
 
 def _work(folder: Path, course: str) -> None:

@@ -3,7 +3,7 @@
 from collections import Counter
 from typing import Any
 
-from umplugin.core.days import DAY, HOUR, WEEK, day_of
+from umplugin.core.days import WEEK, day_of
 from umplugin.core.phrases import Phrase, counted, phrase
 from umplugin.features.activity import RECENT_SESSIONS, SESSIONS, STUDENTS
 from umplugin.views.listing import listing
@@ -24,27 +24,35 @@ def week_brief(view: View) -> dict[str, Any] | None:
     return {"finding": _trend(view), "values": [active[ago] for ago in reversed(range(PERIODS_IN_BLOCK))]}
 
 
-def _end(view: View) -> int:
-    return min(view.dates.until, view.course.as_of) if view.dates else view.course.as_of
-
-
 def _active(view: View) -> Counter[int]:
     """How many students came in each period."""
     # By user, since the index has the rows in that order.
-    lists = (f"group_concat(DISTINCT max({_end(view):d} - {end}, 0) / {WEEK})" for end in ("time", "last"))
-    query = "SELECT {} || ',' || {} AS periods FROM facts GROUP BY user".format(*lists)
-    rows = view.select(SESSIONS, query, dated=True)
-    return view.remember(
-        "active", lambda: Counter(int(ago) for row in rows for ago in set(row["periods"].split(",")))
-    )
+    lists = (f"group_concat(DISTINCT ({view.course.as_of:d} - {end}) / {WEEK})" for end in ("time", "last"))
+    rows = view.select(SESSIONS, "SELECT {} || ',' || {} AS periods FROM facts GROUP BY user".format(*lists))
+    periods = (int(ago) for row in rows for ago in set(row["periods"].split(",")))
+    return view.remember("active", lambda: Counter(periods))
 
 
 def _series(view: View, by_period: Counter[int]) -> dict[str, Any]:
     """From the first period with any, ending soon after the last."""
     latest = min(by_period) if min(by_period) > PERIODS_IN_BLOCK else 0
     periods = range(min(max(by_period), latest + MOST_PERIODS - 1), latest - 1, -1)
-    days = [day_of(_end(view) - (ago + 1) * WEEK + 1, view.course.timezone) for ago in periods]
+    days = [day_of(view.course.as_of - (ago + 1) * WEEK + 1, view.course.timezone) for ago in periods]
     return {"labels": list(map(view.language.day, days)), "values": [by_period[ago] for ago in periods]}
+
+
+def _series_in_dates(view: View) -> dict[str, Any]:
+    """By day, or by seven days from the first."""
+    first, last = view.days[0], min(view.days[1], view.today)
+    step = 1 if last - first < MOST_DAYS_DRAWN else 7
+    query = f"SELECT day - (day - {first}) % {step} AS start, count(DISTINCT user) AS n FROM facts GROUP BY 1"
+    came = {row["start"]: row["n"] for row in view.select(SESSIONS, query, dated=True)}
+    days = range(first, last + 1) if step == 1 else range(min(came), max(came) + 1, step)[-MOST_PERIODS:]
+    return {
+        "by_day": step == 1,
+        "labels": list(map(view.language.day, days)),
+        "values": [came.get(day, 0) for day in days],
+    }
 
 
 def _trend(view: View) -> Phrase:
@@ -82,22 +90,10 @@ def _trend(view: View) -> Phrase:
 @panel({OVERVIEW: 30}, dated=True)
 def activity(view: View) -> dict[str, Any]:
     """Active students, week by week."""
-    if not (active := _active(view)):
+    if not view.select(SESSIONS, "SELECT 1 FROM facts LIMIT 1", dated=True):
         return {"reason": view.why(SESSIONS) or _trend(view)}
-    by_day = view.dates and view.dates.until - view.dates.since <= MOST_DAYS_DRAWN * DAY + HOUR
-    return {
-        "reason": None,
-        "finding": _trend(view),
-        "by_day": by_day,
-        **(_days(view) if by_day else _series(view, active)),
-    }
-
-
-def _days(view: View) -> dict[str, Any]:
-    query = "SELECT day, count(DISTINCT user) AS students FROM facts GROUP BY day"
-    came = {row["day"]: row["students"] for row in view.select(SESSIONS, query, dated=True)}
-    days = range(view.days[0], min(view.days[1], view.today) + 1)
-    return {"labels": list(map(view.language.day, days)), "values": [came.get(day, 0) for day in days]}
+    series = _series_in_dates(view) if view.dates else _series(view, _active(view))
+    return {"reason": None, "finding": _trend(view), **series}
 
 
 PEAK_HOURS = 3
@@ -137,7 +133,7 @@ def own_activity(view: View) -> dict[str, Any] | None:
     """One student's time in the course."""
     if view.why(SESSIONS):
         return None
-    ago = f"({_end(view):d} - time) / {WEEK}"
+    ago = f"({view.course.as_of:d} - time) / {WEEK}"
     query = f"SELECT {ago} AS ago, sum(seconds) / 60.0 AS minutes FROM facts GROUP BY ago"
     minutes = Counter({row["ago"]: row["minutes"] for row in view.select(SESSIONS, query, [view.subject])})
     series = _series(view, minutes) if minutes else {}

@@ -56,8 +56,8 @@ WEEKLY = _collaboration.export(
     summed_from=FORUM_COUNTS,
 )
 PERIOD = _collaboration.table(
-    "forum_period: first_day last_day typical",
-    "The forum period and, in a large enough class, the median counts of the students who post.",
+    "forum_period: first_day last_day typical by_team",
+    "The forum period, the posters' median counts in a large class, and whether teams have own discussions.",
     audience=Audience.EVERYONE,
     class_columns=("typical",),
 )

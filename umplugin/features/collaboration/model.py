@@ -58,6 +58,7 @@ def analyse(inputs: Inputs) -> Results:
     counts = {**{name: indicators[name] for name in COUNTS}, "posting_days": posting_days}
     typical = {name: np.median(values[posted]) for name, values in counts.items()} if comparable else None
     teams = teams_of(inputs)
+    by_team = have_own_discussions(teams, forum)
     return {
         **calibration,
         tables.COLLABORATION: collaboration,
@@ -72,8 +73,10 @@ def analyse(inputs: Inputs) -> Results:
                 "most_post": posted.mean() >= settings.shown_from_share,
             }
         ),
-        tables.FORUM_COUNTS: _counts(inputs, credits, forum, have_own_discussions(teams, forum)),
-        tables.PERIOD: pd.DataFrame([(period[0], period[-1], typical)], columns=tables.PERIOD.columns),
+        tables.FORUM_COUNTS: _counts(inputs, credits, forum, by_team),
+        tables.PERIOD: pd.DataFrame(
+            [(period[0], period[-1], typical, by_team)], columns=tables.PERIOD.columns
+        ),
         tables.LEVEL_SIZES: sizes,
         tables.TEAMS: team_table(inputs, teams, forum),
         tables.ARMS: arm_table(inputs, teams, credits["n_msg"], period, grade),

@@ -6,19 +6,8 @@ from typing import Any
 from umplugin.core.phrases import Phrase, counted, phrase
 from umplugin.core.roster import MEMBERS
 from umplugin.core.table import Row
-from umplugin.features.collaboration import (
-    ARMS,
-    COLLABORATION,
-    COUNTS,
-    FORUM_COUNTS,
-    LEVEL_SIZES,
-    LEVELS,
-    NETWORK,
-    POSITIONS,
-    REPLIES,
-    TEAMS,
-    wording,
-)
+from umplugin.features import collaboration as tables
+from umplugin.features.collaboration import wording
 from umplugin.features.collaboration.network_layout import draw
 from umplugin.features.collaboration.totals import SUMS, staff_share
 from umplugin.features.collaboration.weeks import counts_of, forum_series, forum_weeks
@@ -30,13 +19,15 @@ from umplugin.views.view import View
 @panel({TEACHER_BLOCK: 30})
 def teams_brief(view: View) -> dict[str, Any] | None:
     """The teams in one sentence or, in a course without any, the forums."""
-    if view.rows(TEAMS):
+    if view.rows(tables.TEAMS):
         return {"finding": teams_finding(view)}
-    return None if view.why(COLLABORATION) else {"finding": posters_finding(view)}
+    return None if view.why(tables.COLLABORATION) else {"finding": posters_finding(view)}
 
 
 def posters_finding(view: View) -> Phrase:
-    posters = view.remember("posters", lambda: sum(row["n_msg"] > 0 for row in view.rows(COLLABORATION)))
+    posters = view.remember(
+        "posters", lambda: sum(row["n_msg"] > 0 for row in view.rows(tables.COLLABORATION))
+    )
     if view.options.ignored_forums:
         return counted(
             "%(num)s of %(all)s students has posted in the forums that count.",
@@ -53,7 +44,7 @@ def posters_finding(view: View) -> Phrase:
 
 
 def teams_finding(view: View) -> Phrase:
-    teams = view.rows(TEAMS)
+    teams = view.rows(tables.TEAMS)
     troubles = []
     if silent := sum(team["silent"] for team in teams):
         troubles.append(counted("%(num)s has gone silent", "%(num)s have gone silent", silent))
@@ -71,7 +62,7 @@ MEMBERS_SHOWN = 8
 @panel({COLLABORATION_PAGE: 10}, dated=True)
 def teams(view: View) -> dict[str, Any] | None:
     """Teams side by side, those in trouble first."""
-    if not (rows := view.rows(TEAMS)):
+    if not (rows := view.rows(tables.TEAMS)):
         return None
     page = listing(
         view, "teams", sorted(rows, key=lambda team: (not team["silent"], not team["lopsided"])), size=CARDS
@@ -80,22 +71,20 @@ def teams(view: View) -> dict[str, Any] | None:
     for row in view.rows(MEMBERS):
         if row["user"] in students:
             members[row["group"]].append(row["user"])
-    has_own = any(
-        row["team"] is not None for row in view.select(FORUM_COUNTS, "SELECT team FROM facts LIMIT 1")
-    )
     weeks, cards = forum_weeks(view), list[Row]()
     for team in page.rows:
-        rows = [row for row in counts_of(view, members[team["team"]]) if row["team"] in (None, team["team"])]
-        messages = Counter(dict.fromkeys(members[team["team"]], 0))
-        for row in rows:
-            messages[row["user"]] += row["n_msg"]
+        users, own = members[team["team"]], (None, team["team"])
+        rows = [row for row in counts_of(view, users) if row["team"] in own]
+        messages = Counter(dict.fromkeys(users, 0))
+        for row in counts_of(view, users, dated=True) if view.dates else rows:
+            messages[row["user"]] += row["n_msg"] * (row["team"] in own)
         counts = {"n_msg": messages.total(), "members": messages.most_common(MEMBERS_SHOWN)}
         cards.append(team | counts | {"series": forum_series(weeks, rows)})
     return {
         "finding": teams_finding(view),
         "listing": page,
         "cards": cards,
-        "has_own": has_own,
+        "has_own": view.rows(tables.PERIOD)[0].get("by_team"),
         "top": max(max(card["series"]) for card in cards),
     }
 
@@ -103,15 +92,15 @@ def teams(view: View) -> dict[str, Any] | None:
 @panel({COLLABORATION_PAGE: 20})
 def network(view: View) -> dict[str, Any] | None:
     """The reply network: its core as a drawing, and the students outside it."""
-    if view.why(COLLABORATION):
+    if view.why(tables.COLLABORATION):
         return None
-    if reason := view.why(REPLIES):
+    if reason := view.why(tables.REPLIES):
         return {"reason": reason}
-    people = {row["user"]: _named(view, row) for row in view.rows(POSITIONS)}
-    replies = view.rows(REPLIES)
+    people = {row["user"]: _named(view, row) for row in view.rows(tables.POSITIONS)}
+    replies = view.rows(tables.REPLIES)
     isolated = [row for row in people.values() if row["role"] == "student" and row["isolated"]]
     staff = {user for user, row in people.items() if row["role"] == "staff"}
-    ties = Counter(row[end] for row in replies for end in REPLIES.people)
+    ties = Counter(row[end] for row in replies for end in tables.REPLIES.people)
     core = [people[user] for user, _ in ties.most_common(view.settings.collaboration.network_core)]
     return {
         "reason": None,
@@ -120,7 +109,7 @@ def network(view: View) -> dict[str, Any] | None:
         "connected": len(ties),
         "isolated": listing(view, "network", isolated, ("name",), size=15),
         "staff_share": staff_share(((row["sender"], row["receiver"]) for row in replies), staff),
-        "measures": {row["measure"]: row["value"] for row in view.rows(NETWORK) if view.whole_class},
+        "measures": {row["measure"]: row["value"] for row in view.rows(tables.NETWORK) if view.whole_class},
     }
 
 
@@ -132,13 +121,15 @@ def _named(view: View, person: Row) -> Row:
 @panel({COLLABORATION_PAGE: 30}, dated=True)
 def levels(view: View) -> dict[str, Any]:
     """Each student's collaboration level and grade."""
-    if reason := view.why(COLLABORATION):
+    if reason := view.why(tables.COLLABORATION):
         return {"reason": reason}
-    rows = view.remember("ranked", lambda: [{**row, "rank": _rank(row)} for row in view.rows(COLLABORATION)])
+    rows = view.remember(
+        "ranked", lambda: [{**row, "rank": _rank(row)} for row in view.rows(tables.COLLABORATION)]
+    )
     if view.dates:
         query = f"SELECT user, {SUMS} FROM facts GROUP BY user"
-        sums = {row["user"]: row for row in view.select(FORUM_COUNTS, query, dated=True)}
-        rows = [row | sums.get(row["user"], dict.fromkeys(COUNTS, 0)) for row in rows]
+        sums = {row["user"]: row for row in view.select(tables.FORUM_COUNTS, query, dated=True)}
+        rows = [row | sums.get(row["user"], dict.fromkeys(tables.COUNTS, 0)) for row in rows]
     sizes = Counter(row["level"] for row in rows if row["level"])
     orders = ("-rank", "name", "-grade", "-n_msg", "-n_reply_msg", "rank")
     page = listing(view, "levels", rows, orders if view.course.replies_known else ("-n_msg", "name"))
@@ -148,7 +139,7 @@ def levels(view: View) -> dict[str, Any]:
         "reason": None,
         "posters": posters_finding(view),
         "sizes": sizes,
-        "no_levels": None if sizes else view.course.unavailable.get(LEVEL_SIZES.name),
+        "no_levels": None if sizes else view.course.unavailable.get(tables.LEVEL_SIZES.name),
         "listing": page,
         "series": series,
         "top": max(max(values) for values in series.values()),
@@ -158,7 +149,7 @@ def levels(view: View) -> dict[str, Any]:
 
 
 def _rank(row: dict[str, Any]) -> tuple[int, float]:
-    return LEVELS.index(row["level"]) if row["level"] else 0, row["grade"] or 0
+    return tables.LEVELS.index(row["level"]) if row["level"] else 0, row["grade"] or 0
 
 
 @panel({COLLABORATION_PAGE: 40})
@@ -168,7 +159,7 @@ def arms(view: View) -> dict[str, Any] | None:
         view.whole_class and any(row["is_team"] and row["group"] in view.options.arms for row in view.groups)
     ):
         return None
-    rows = view.rows(ARMS)
+    rows = view.rows(tables.ARMS)
     if not rows:
         return {"rows": []}
     leader = max(rows, key=lambda row: row["after"] - (row["before"] or 0))

@@ -18,9 +18,9 @@ def forum_weeks(view: View) -> range:
     return range(monday_of(period["first_day"]), period["last_day"] + 1, 7)[-MOST_WEEKS:]
 
 
-def counts_of(view: View, users: Collection[str]) -> list[Row]:
+def counts_of(view: View, users: Collection[str], dated: bool = False) -> list[Row]:
     query = f"SELECT user, team, {MONDAY} AS monday, {SUMS} FROM facts GROUP BY user, team, monday"
-    return view.select(FORUM_COUNTS, query, users, dated=True)
+    return view.select(FORUM_COUNTS, query, users, dated)
 
 
 def forum_series(weeks: range, rows: Iterable[Row], count: str = "n_msg") -> list[int]:

@@ -6,20 +6,9 @@ from typing import Any
 
 from umplugin.core.phrases import Phrase, counted, phrase
 from umplugin.core.table import Row
+from umplugin.features import habits as tables
 from umplugin.features.collaboration.student_panels import level_brief
-from umplugin.features.habits import (
-    BEHAVIOURS,
-    CHOSEN_MODEL,
-    CLUSTERS,
-    FEATURES,
-    HABIT_BASIS,
-    HABIT_MODEL,
-    HINTS,
-    KEPT_MODEL,
-    OWN_HABITS,
-    RULES,
-    action_words,
-)
+from umplugin.features.habits import action_words
 from umplugin.features.habits.forms import shown
 from umplugin.features.roster.forms import choices
 from umplugin.views.pages import HABITS_PAGE, MY_MODEL, ONE_STUDENT, STUDENT_BLOCK, panel
@@ -35,8 +24,8 @@ def clusters(view: View) -> dict[str, Any]:
     """The class's ways of working, and the teacher's choices about them."""
     cards = view.remember("cluster cards", lambda: _cards(view))
     return {
-        "why": view.why(BEHAVIOURS),
-        "basis": next(iter(view.rows(HABIT_BASIS)), None),
+        "why": view.why(tables.BEHAVIOURS),
+        "basis": next(iter(view.rows(tables.HABIT_BASIS)), None),
         "clusters": cards,
         "placed": sum(cluster["size"] for cluster in cards),
         "top_mean": max((abs(cluster["mean"] or 0) for cluster in cards), default=0),
@@ -47,9 +36,9 @@ def clusters(view: View) -> dict[str, Any]:
 def _cards(view: View) -> list[Row]:
     """Totalled from the students whom the viewer may see."""
     members: dict[int, list[Row]] = {}
-    for row in view.rows(BEHAVIOURS):
+    for row in view.rows(tables.BEHAVIOURS):
         members.setdefault(row["cluster"], []).append(row)
-    tests = {row["cluster"]: row for row in view.rows(CLUSTERS)}
+    tests = {row["cluster"]: row for row in view.rows(tables.CLUSTERS)}
     cards = []
     for cluster, rows in sorted(members.items()):
         outcomes = [row["outcome"] for row in rows if row["outcome"] is not None]
@@ -64,18 +53,20 @@ def _cards(view: View) -> list[Row]:
                 "graded": len(outcomes),
                 "mean": fmean(outcomes) if outcomes else None,
                 "test": tests.get(cluster),
-                "rules": [rule for rule in view.rows(RULES) if rule["cluster"] == cluster][:RULES_SHOWN],
+                "rules": [rule for rule in view.rows(tables.RULES) if rule["cluster"] == cluster][
+                    :RULES_SHOWN
+                ],
             }
         )
     return cards
 
 
 def _choices(view: View) -> dict[str, Any]:
-    kept = view.authored(KEPT_MODEL)
+    kept = view.authored(tables.KEPT_MODEL)
     return {
         "kept": sorted(kept, key=lambda entry: -entry.updated),
-        "can_keep": not view.why(HABIT_MODEL),
-        "chosen": next((entry for entry in view.entries(CHOSEN_MODEL)), None),
+        "can_keep": not view.why(tables.HABIT_MODEL),
+        "chosen": next((entry for entry in view.entries(tables.CHOSEN_MODEL)), None),
         "tests": shown(view),
         "grade_items": list(choices(view, "outcome")),
     }
@@ -84,9 +75,9 @@ def _choices(view: View) -> dict[str, Any]:
 @panel({ONE_STUDENT: 60, MY_MODEL: 60})
 def own_habits(view: View) -> dict[str, Any]:
     """A student's habits, each with their own number."""
-    if not (rows := view.own(OWN_HABITS)):
-        return {"placed": False, "why": view.why(OWN_HABITS) if view.is_teacher else None}
-    own, features = rows[0], view.own(FEATURES)[0]
+    if not (rows := view.own(tables.OWN_HABITS)):
+        return {"placed": False, "why": view.why(tables.OWN_HABITS) if view.is_teacher else None}
+    own, features = rows[0], view.own(tables.FEATURES)[0]
     return {
         "placed": True,
         "habits": [
@@ -94,14 +85,14 @@ def own_habits(view: View) -> dict[str, Any]:
             for habit in own["habits"]
         ],
         "numbers": _numbers(view, features, own["whole_minutes"]),
-        "cluster": next(iter(view.own(BEHAVIOURS)), None),
+        "cluster": next(iter(view.own(tables.BEHAVIOURS)), None),
         "hint": study_tip(view),
     }
 
 
 def study_tip(view: View) -> Phrase | None:
     """Call it only to show the tip, since the showing is noted."""
-    if not (rows := view.own(HINTS)):
+    if not (rows := view.own(tables.HINTS)):
         return None
     note_prompts(view, actions=[rows[0]["action"]])
     return rows[0]["hint"]

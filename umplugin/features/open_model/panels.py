@@ -48,7 +48,4 @@ def own_context(view: View) -> dict[str, Any] | None:
 @panel({ONE_STUDENT: 100, MY_MODEL: 100})
 def own_download(view: View) -> dict[str, Any]:
     """Links to a student's whole model as files."""
-    return {
-        "json": view.student_link(view.subject, "model.json"),
-        "owl": view.student_link(view.subject, "model.owl"),
-    }
+    return {kind: view.student_link(view.subject, f"model.{kind}") for kind in ("json", "owl")}

@@ -7,7 +7,7 @@ import pandas as pd
 
 from umplugin.analysis.frames import Changes, Frame, frame_of, inputs_of, settings_of
 from umplugin.core.errors import InputError
-from umplugin.mining.path_language.check import check
+from umplugin.features.routes.settings import valid_paths
 from umplugin.mining.sequences import Kind, Sequences, mine
 from umplugin.mining.sequences.miner import DEFAULT_BUDGET
 
@@ -89,7 +89,5 @@ def match_paths(
     """
     if not isinstance(paths, Mapping):
         raise InputError("""paths maps names to expressions. Write it as {"main": "Notes ; Quiz"}.""")
-    for name, expression in paths.items():
-        check(name, expression)
-    settings = settings_of(settings).model_copy(update={"paths": dict(paths)})
+    settings = settings_of(settings).model_copy(update={"paths": valid_paths(dict(paths))})
     return inputs_of(settings, events=events, people=people).table_of("paths", table)

@@ -3,14 +3,7 @@
 import shlex
 from typing import Any
 
-from umplugin.features.routes import (
-    PATH_ENTRY,
-    PATH_STEPS,
-    ROUTE_STUDENTS,
-    ROUTES,
-    STRAY_ROUTE_STUDENTS,
-    STRAY_ROUTES,
-)
+from umplugin.features import routes as tables
 from umplugin.features.routes.forms import CHOSEN_FIELDS, MAX_NAME, find_mistake
 from umplugin.features.routes.panels import stops, taken_routes
 from umplugin.features.routes.totals import funnels_of
@@ -21,7 +14,7 @@ from umplugin.views.view import View
 @panel({ROUTES_PAGE: 30})
 def paths(view: View) -> dict[str, Any]:
     """Expected paths as funnels, the routes that they leave unexplained, and the editor."""
-    typed = {entry.key: entry.value for entry in view.entries(PATH_ENTRY, "")}
+    typed = {entry.key: entry.value for entry in view.entries(tables.PATH_ENTRY, "")}
     # A path that was changed or removed just now has no figures of its own yet.
     funnels = [
         funnel
@@ -31,12 +24,12 @@ def paths(view: View) -> dict[str, Any]:
     counted = {funnel["name"] for funnel in funnels}
     draft = view.draft("path")
     return {
-        "why": view.why(PATH_STEPS),
+        "why": view.why(tables.PATH_STEPS),
         "funnels": funnels,
         "worst": max((f for f in funnels if f["drop"]), key=lambda f: f["drop"]["lost"], default=None),
         "typed": typed,
         "waiting": [name for name in typed if name not in counted],
-        "stray": taken_routes(view, STRAY_ROUTES, STRAY_ROUTE_STUDENTS)[
+        "stray": taken_routes(view, tables.STRAY_ROUTES, tables.STRAY_ROUTE_STUDENTS)[
             : view.settings.patterns.stray_routes
         ],
         "editable": view.may_configure and view.can_post("path"),
@@ -51,6 +44,6 @@ def paths(view: View) -> dict[str, Any]:
 
 def _example(view: View) -> str:
     """A path setting with this course's names, as a shell takes it."""
-    routes = taken_routes(view, ROUTES, ROUTE_STUDENTS)
+    routes = taken_routes(view, tables.ROUTES, tables.ROUTE_STUDENTS)
     steps = [stop["atom"] for stop in routes[0]["stops"][:2]] if routes else ["A", "B"]
     return shlex.quote("paths.mine=" + " ; ".join(steps))

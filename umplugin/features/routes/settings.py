@@ -4,19 +4,26 @@ from typing import Annotated, Literal
 
 from pydantic import AfterValidator, Field
 
+from umplugin.core.errors import InputError
 from umplugin.core.section import Count, Section, Share, setting
-from umplugin.mining.path_language.check import check
+from umplugin.mining.path_language.automaton import build
+from umplugin.mining.path_language.parser import parse
+from umplugin.mining.path_language.tree import PathError
 
 
-def _valid(paths: dict[str, str]) -> dict[str, str]:
+def valid_paths(paths: dict[str, str]) -> dict[str, str]:
+    """Refuse a mistake, or a path past the size limits, before any course is at hand."""
     for name, expression in paths.items():
-        check(name, expression)
+        try:
+            build(parse(expression))
+        except PathError as error:
+            raise InputError(f"The path {name} cannot be used. {error}") from None
     return paths
 
 
 Paths = Annotated[
     dict[str, str],
-    AfterValidator(_valid),
+    AfterValidator(valid_paths),
     Field(description="Expected paths, each a name and an expression."),
 ]
 

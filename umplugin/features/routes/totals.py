@@ -5,16 +5,8 @@ from collections.abc import Callable
 
 from umplugin.core.roster import PEOPLE
 from umplugin.core.table import Reader, Row, Table
+from umplugin.features import routes as tables
 from umplugin.features.reading import RECEPTION
-from umplugin.features.routes import (
-    FUNNELS,
-    MATERIAL_ITEMS,
-    PATH_STEPS,
-    PATH_STUDENTS,
-    STOPS,
-    STUDENT_ITEMS,
-    STUDENT_MOVES,
-)
 
 # More names than this are for the download.
 NAMED_LEAVERS = 8
@@ -23,9 +15,9 @@ NAMED_LEAVERS = 8
 def material(reader: Reader) -> list[Row]:
     """The least opened first."""
     students = sum(row["role"] == "student" for row in reader.rows(PEOPLE))
-    counts = {item["item"]: Counter[str]() for item in reader.rows(MATERIAL_ITEMS)}
+    counts = {item["item"]: Counter[str]() for item in reader.rows(tables.MATERIAL_ITEMS)}
     for table, sums in (
-        (STUDENT_ITEMS, "sum(opened) AS opened, sum(NOT opened) AS barred"),
+        (tables.STUDENT_ITEMS, "sum(opened) AS opened, sum(NOT opened) AS barred"),
         (RECEPTION, "sum(liked) AS liked, sum(skimmed) AS skimmed"),
     ):
         for row in reader.select(table, f"SELECT item, {sums} FROM facts GROUP BY item"):
@@ -34,7 +26,7 @@ def material(reader: Reader) -> list[Row]:
         {"item": item["item"], "name": item["name"], "opened": own["opened"], "students": able}
         | {"share": own["opened"] / able, "liked": own["liked"], "skimmed": own["skimmed"]}
         | item
-        for item, own in zip(reader.rows(MATERIAL_ITEMS), counts.values(), strict=True)
+        for item, own in zip(reader.rows(tables.MATERIAL_ITEMS), counts.values(), strict=True)
         if (able := students - own["barred"])
     ]
     return sorted(totals, key=lambda row: row["share"])
@@ -44,17 +36,17 @@ def transitions(reader: Reader) -> list[Row]:
     """By the students who make each, so that one restless student does not lead the list."""
     query = """SELECT source, target, sum(times) AS count, count(*) AS students FROM facts
         GROUP BY source, target ORDER BY students DESC, count DESC, source, target"""
-    labels = [stop["label"] for stop in reader.rows(STOPS)]
+    labels = [stop["label"] for stop in reader.rows(tables.STOPS)]
     return [
         row | {end: labels[row[end]] for end in ("source", "target")}
-        for row in reader.select(STUDENT_MOVES, query)
+        for row in reader.select(tables.STUDENT_MOVES, query)
     ]
 
 
 def funnels(reader: Reader) -> list[Row]:
     parts = ("label", "strict", "weak", "eventual", "left", "most_went")
     return [
-        dict(zip(FUNNELS.columns, (path["name"], number, *map(step.get, parts)), strict=True))
+        dict(zip(tables.FUNNELS.columns, (path["name"], number, *map(step.get, parts)), strict=True))
         for path in funnels_of(reader.rows)
         for number, step in enumerate(path["steps"], 1)
     ]
@@ -62,10 +54,10 @@ def funnels(reader: Reader) -> list[Row]:
 
 def funnels_of(rows: Callable[[Table], list[Row]]) -> list[Row]:
     students = defaultdict(list)
-    for row in rows(PATH_STUDENTS):
+    for row in rows(tables.PATH_STUDENTS):
         students[row["name"]].append(row)
-    places = {row["label"]: place for place, row in enumerate(rows(STOPS))}
-    return [_funnel(path, students[path["name"]], places) for path in rows(PATH_STEPS)]
+    places = {row["label"]: place for place, row in enumerate(rows(tables.STOPS))}
+    return [_funnel(path, students[path["name"]], places) for path in rows(tables.PATH_STEPS)]
 
 
 def _funnel(path: Row, students: list[Row], places: dict[str, int]) -> Row:
