@@ -107,7 +107,7 @@ def test_a_students_page_is_spanish(show, lang):
 @pytest.mark.parametrize(("role", "path"), [("teacher", "overview"), ("student", STUDENT_PATH)])
 def test_dates_are_local(show, simulated_site, role, path, lang):
     day = datetime.fromtimestamp(simulated_site.as_of, UTC)
-    assert f"hasta el {day.day} {SPANISH_MONTHS[day.month - 1]} {day.year}" in show(role, path, lang)
+    assert f"Datos del {day.day} {SPANISH_MONTHS[day.month - 1]} {day.year}" in show(role, path, lang)
 
 
 @pytest.mark.parametrize("page", pages(), ids=lambda page: f"{page.role}-{page.path}")

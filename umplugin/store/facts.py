@@ -3,10 +3,14 @@
 import json
 import sqlite3
 from collections.abc import Collection, Iterable, Sequence
+from itertools import chain, islice
 from typing import Any
 
 from umplugin.core.days import Dates
 from umplugin.core.table import Row, Table
+
+# Twice as fast as one at a time, and within any SQLite's limit on parameters.
+ROWS_IN_A_STATEMENT = 50
 
 
 def insert(
@@ -18,9 +22,10 @@ def insert(
 ) -> None:
     connection.execute(f"CREATE TABLE IF NOT EXISTS facts_{name} (course, {', '.join(columns)})")
     connection.execute(f"CREATE INDEX IF NOT EXISTS by_user_{name} ON facts_{name} (course, user)")
-    connection.executemany(
-        f"INSERT INTO facts_{name} VALUES (?{', ?' * len(columns)})", ((course, *row) for row in rows)
-    )
+    marks, rest = f"(?1{', ?' * len(columns)})", iter(rows)
+    while batch := list(islice(rest, ROWS_IN_A_STATEMENT)):
+        statement = f"INSERT INTO facts_{name} VALUES {','.join([marks] * len(batch))}"
+        connection.execute(statement, [course, *chain.from_iterable(batch)])
 
 
 def fact_tables(connection: sqlite3.Connection) -> list[str]:

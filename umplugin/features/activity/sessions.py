@@ -38,21 +38,17 @@ def analyse(inputs: Inputs) -> Results:
             "seconds": np.add.reduceat(seconds, first).astype(int),
         }
     )
-    totals = sessions.groupby("user", observed=False).agg(
-        events=("events", "sum"),
-        sessions=("opens", "sum"),
-        active_days=("day", "nunique"),
-        last_seen=("last", "max"),
+    student, last_seen = events.student[first], np.full(count, np.nan)
+    last_seen[events.student] = events.time
+    totals = (
+        np.bincount(events.student, minlength=count),
+        np.bincount(events.student[begins], minlength=count),
+        np.bincount(student[~sessions.duplicated(["user", "day"])], minlength=count),
+        np.bincount(events.student, seconds / 60, count).round(1),
+        pd.array(last_seen, dtype="Int64"),
     )
-    minutes = np.bincount(events.student, seconds / 60, count).round(1)
-    students = (
-        totals.astype({"last_seen": "Int64"}).reset_index().assign(user=users, name=names, minutes=minutes)
-    )
-    return {
-        SESSIONS: sessions,
-        STUDENTS: students[list(STUDENTS.columns)],
-        RECENT_SESSIONS: _recent(inputs, begins),
-    }
+    students = pd.DataFrame(dict(zip(STUDENTS.columns, (users, names, *totals), strict=True)))
+    return {SESSIONS: sessions, STUDENTS: students, RECENT_SESSIONS: _recent(inputs, begins)}
 
 
 def _recent(inputs: Inputs, begins: Ints) -> pd.DataFrame:
