@@ -17,14 +17,14 @@ PAGES = ("overview", "collaboration", "routes", "habits", "students")
 
 def memory_over_runs(server: Server, store: Path) -> dict[int, float]:
     results, sizes = Store(store).results, {}
-    for number in range(1, 101):
+    for number in range(1, 201):
         info = results.info(COURSE)
         assert info
         # To the service, this is a new run.
         results.write(info, Encoded(), keep_others=True)
         assert all(call(server(), TEACHER, page)[0] == 200 for page in PAGES)
         sizes[number] = server.megabytes()
-    return {number: sizes[number] for number in (1, 10, 25, 50, 100)}
+    return {number: sizes[number] for number in (1, 25, 50, 100, 200)}
 
 
 def waits_during_downloads(server: Server, students: list[str], format: str) -> list[float]:
