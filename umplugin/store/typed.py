@@ -68,7 +68,8 @@ class TypedStore(Database):
         with self.transaction():
             old = self.held(entry)
             value = merge(old.value, entry.value) if old else entry.value
-            self._write(replace(entry, value=value, updated=int(time.time())))
+            if not old or value != old.value:
+                self._write(replace(entry, value=value, updated=int(time.time())))
 
     def withdraw(self, **where: str) -> None:
         """Delete what somebody takes back, so that no restore undoes it."""

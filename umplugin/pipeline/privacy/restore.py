@@ -73,7 +73,7 @@ def restore(folder: Path, backup: TypedStore) -> int:
 def _take_records(typed: TypedStore, records: list[Entry]) -> None:
     with typed.transaction():
         for record in records:
-            if record.kind in _MERGES:
+            if record.kind in _MERGES and typed.held(record):
                 typed.update(record, _MERGES[record.kind])
             # A missing course's time of grace starts again.
             elif record.kind != MISSING and not typed.held(record):
