@@ -38,7 +38,7 @@ COMMANDS = (
     f"{FIRST_RUN} --out pages",
     f"run {FILES} --store from-files",
     "render --out pages",
-    "status",
+    "status --set pages.stale_hours=1e9",
     "export students",
     "export preferences",
     "export preferences --format xlsx",
