@@ -38,6 +38,9 @@ class Erasures:
     def __eq__(self, other: object) -> bool:
         return isinstance(other, Erasures) and self._by_course == other._by_course
 
+    def beyond(self, known: "Erasures") -> "Erasures":
+        return Erasures(set(self).difference(known))
+
     def within(self, course: str) -> "Erasures":
         narrowed = Erasures()
         narrowed._by_course = {id: self._by_course[id] for id in (ALL, course) if id in self._by_course}

@@ -57,7 +57,7 @@ class RunRecorder:
         self.report.add(outcome)
         # Somebody may have been erased while the course was being analysed.
         if (erasures := self._current_erasures().within(job.course)) != job.erasures:
-            self.enforce(_beyond(job.erasures, erasures))
+            self.enforce(erasures.beyond(job.erasures))
         # Or a form may have been saved, and its results just written over.
         show_changes(self.store, job.course)
 
@@ -90,7 +90,7 @@ class RunRecorder:
     def finish_erasures(self) -> None:
         """Those made since the last run: one may have been cut short, or overtaken by a worker."""
         results, self.erasures = self.store.results, recorded_erasures(self.store.typed)
-        if new := _beyond(Erasures(results.state(_FINISHED_ERASURES) or ()), self.erasures):
+        if new := self.erasures.beyond(Erasures(results.state(_FINISHED_ERASURES) or ())):
             self.enforce(new)
             results.set_state(_FINISHED_ERASURES, list(self.erasures))
         elif results.state(_FLUSH_OWED) and not self.report.still_read:
@@ -130,10 +130,6 @@ class RunRecorder:
     def _note(self, course: str, **changes: Any) -> None:
         with self.store.results.transaction():
             self.store.results.set_progress(course, replace(self.of(course), **changes))
-
-
-def _beyond(known: Erasures, erasures: Erasures) -> Erasures:
-    return Erasures(set(erasures).difference(known))
 
 
 @contextmanager

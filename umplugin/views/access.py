@@ -1,22 +1,16 @@
-"""The one place that decides who sees and changes what. Pages, charts and downloads all read through it."""
+"""The one place that decides who sees what. Pages, charts and downloads all read through it."""
 
-import sqlite3
-from collections.abc import Callable, Collection, Hashable, Iterator, Mapping
-from contextlib import contextmanager, suppress
-from functools import cache, cached_property, partial
-from typing import Any, Literal, TypeVar
-
-from pydantic import TypeAdapter
+from collections.abc import Callable, Collection, Hashable, Mapping
+from functools import cached_property, partial
+from typing import Any, TypeVar
 
 from umplugin.core.catalogue import summed
-from umplugin.core.changes import reads, unshown
-from umplugin.core.entries import Entry, EntryKind, Readers
+from umplugin.core.entries import Entry
 from umplugin.core.options import OPTIONS, CourseOptions, options_from
 from umplugin.core.phrases import N_, Explained, Phrase, is_phrase, phrase
 from umplugin.core.roster import FULL_NAMES, GROUPS, HIDDEN_MEMBERS, MEMBERS, PEOPLE
 from umplugin.core.table import Audience, Reader, Row, Table
 from umplugin.store import Snapshot
-from umplugin.store.receipts import Receipts
 from umplugin.store.records import MISSING, noted
 from umplugin.store.typed import TypedStore
 from umplugin.views import memory
@@ -27,11 +21,7 @@ from umplugin.views.translations import Translator
 from umplugin.views.viewer import Viewer
 
 Value = TypeVar("Value")
-SAVE_WAIT_SECONDS = 10
 HIDDEN_NAME = N_("No longer available")
-# What a form may change: the student's own entries, those about a teacher's students, the whole course's, or
-# those of the course that rest on grades.
-Right = Literal["own", "students", "course", "course and grades"]
 
 
 class Forbidden(Explained):
@@ -59,7 +49,6 @@ class Access:
         self._weighed = snapshot.bytes_read
         self.course, self.viewer, self.group = snapshot.info, viewer, group
         self.dates = None if subject else dates_in(self.query, self.course)
-        self.changed_what_analyses_read = False
         self.is_teacher = viewer.role == "teacher"
         self.may_see_class = self.is_teacher and viewer.groups is None
         # Whether the page covers everyone, so that class-wide figures describe what it shows.
@@ -191,72 +180,6 @@ class Access:
             for row in self._for_student(table, rows)
         ]
 
-    def put(
-        self,
-        kind: EntryKind,
-        key: str,
-        value: Any,
-        user: str = "",
-        readers: Readers = "teachers",
-        merge: Callable[[Any, Any], Any] | None = None,
-    ) -> None:
-        """Save an entry about a student, or about the course. A student's entries are about themselves.
-
-        The value None takes it back.
-        """
-        if value is None:
-            return self._typed.withdraw(
-                course=self.course.id, kind=kind, user=self._writable(kind, user), key=key
-            )
-        _shape(kind.shape).validate_python(value)
-        entry = Entry(self.course.id, kind, self._writable(kind, user), key, value, self.viewer.user, readers)
-        if merge:
-            self._typed.update(entry, merge)
-        else:
-            self._typed.put(entry)
-
-    def may(self, right: Right) -> bool:
-        held = {"own": not self.is_teacher, "students": self.is_teacher, "course": self.may_configure}
-        return held.get(right, self.may_configure and self.viewer.grades)
-
-    @property
-    def awaits_analysis(self) -> bool:
-        """Whether something has been saved that the results do not show yet."""
-        return bool(unshown(self.course.digests, self._typed.read_by_analyses(self.course.id, at_once=True)))
-
-    @contextmanager
-    def saving(self, right: Right) -> Iterator[Receipts]:
-        """One transaction around a form's writes."""
-        if not self.may(right):
-            raise Forbidden("You may not change this.")
-        self._check_may_write()
-        with self._typed.waiting(SAVE_WAIT_SECONDS), self._typed.transaction():
-            yield Receipts(self._typed, self.course.id, self.viewer.user)
-
-    def note_in_passing(self, kind: EntryKind, values: Mapping[str, Any]) -> None:
-        """Private entries by key, saved only if that takes no waiting.
-
-        Showing a page must never fail on it.
-        """
-        with suppress(sqlite3.DatabaseError), self._typed.without_waiting(), self._typed.transaction():
-            for key, value in values.items():
-                self.put(kind, key, value, readers="nobody")
-
-    def _check_may_write(self) -> None:
-        if self.viewer.logged_in_as:
-            raise Forbidden("Nothing can be changed while you are logged in as someone else.")
-        if self.viewer.frozen:
-            raise Forbidden("This course is frozen, so nothing can be changed.")
-
-    def _writable(self, kind: EntryKind, user: str) -> str:
-        self._check_may_write()
-        self.changed_what_analyses_read |= kind in reads(at_once=True).values()
-        if not self.is_teacher and user in ("", self.viewer.user):
-            return self.viewer.user
-        if not (self.is_student(user) if user else self.may_configure):
-            raise Forbidden("You may not change this.")
-        return user
-
     def _may_read(self, entry: Entry) -> bool:
         for_teachers = "teachers" in entry.readers
         if self.is_teacher:
@@ -354,9 +277,6 @@ class Access:
             if table.rank:
                 rows = [row | {table.rank: place} for place, row in enumerate(rows, 1)]
         return self._in_full(rows) if table.named else rows
-
-
-_shape = cache(TypeAdapter)
 
 
 def _changed(rows: list[Row], columns: tuple[str, ...], change: Callable[[Any], Any]) -> list[Row]:

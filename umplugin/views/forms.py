@@ -9,8 +9,8 @@ from pydantic import BaseModel, ValidationError
 
 from umplugin.core.keys import digest
 from umplugin.core.phrases import Explained
-from umplugin.views.access import Right
 from umplugin.views.pages import Page, pages
+from umplugin.views.saving import Right
 from umplugin.views.view import Rejection, View
 
 

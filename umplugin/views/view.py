@@ -14,10 +14,10 @@ from umplugin.core.table import Row
 from umplugin.settings import Settings
 from umplugin.store import Snapshot
 from umplugin.store.typed import TypedStore
-from umplugin.views.access import Access
 from umplugin.views.dates import KEYS
 from umplugin.views.language import language
 from umplugin.views.links import Links
+from umplugin.views.saving import Saving
 from umplugin.views.viewer import Viewer
 
 
@@ -30,7 +30,7 @@ class Rejection:
     reason: Phrase
 
 
-class View(Access):
+class View(Saving):
     """`query` holds the page's parameters: `group`, the dates, and the order and page of a listing."""
 
     rejection: Rejection | None = None
@@ -146,11 +146,8 @@ class View(Access):
 
 
 def place_in(query: Mapping[str, str]) -> dict[str, str]:
-    return {
-        key: value
-        for key, value in query.items()
-        if re.fullmatch(r"[a-z]+_(page|order)|saved|dates|since|until", key)
-    }
+    kept = ("saved", *KEYS)
+    return {key: query[key] for key in query if key in kept or re.fullmatch(r"[a-z]+_(page|order)", key)}
 
 
 def student_path(user: str) -> str:

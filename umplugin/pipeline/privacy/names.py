@@ -27,8 +27,9 @@ def name_erasures(erasures: Erasures, course: str, people: Iterable[tuple[str, s
 def cutoffs_by_name(erasures: Erasures, course: str, people: Iterable[tuple[str, str]]) -> dict[str, int]:
     found = {}
     for user, name in people:
-        marks = (_WITHOUT_ID, _WITH_ID) if _digest(user) == _digest(name) else (_WITHOUT_ID,)
-        if time := max(erasures.time(mark + _digest(name), course) for mark in marks):
+        named = _digest(name)
+        marks = (_WITHOUT_ID, _WITH_ID) if _digest(user) == named else (_WITHOUT_ID,)
+        if time := max(erasures.time(mark + named, course) for mark in marks):
             found[user] = time
     return found
 

@@ -66,7 +66,7 @@ def restore(folder: Path, backup: TypedStore) -> int:
                 if allowed:
                     typed.put(allowed)
     store.copy_records(everything=True)
-    enforce(store, Erasures(set(recorded_erasures(typed)).difference(known)))
+    enforce(store, recorded_erasures(typed).beyond(known))
     return restored
 
 
