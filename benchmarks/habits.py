@@ -11,7 +11,6 @@ from umplugin import GeneticKMeans
 from umplugin.analysis.inputs import Inputs
 from umplugin.analysis.running import run_analysis
 from umplugin.demo.courses import simulated_course
-from umplugin.features.attention.evaluation import attention_of
 from umplugin.features.habits import HABIT_MODEL
 from umplugin.features.habits.evaluation import evaluate_course
 from umplugin.features.habits.inputs import action_log
@@ -61,7 +60,7 @@ def steps(students: int) -> tuple[object, ...]:
         best_seconds(lambda: evaluate_course(inputs), repeats=1),
         best_seconds(lambda: classify(model, log, 1)),
         f"{1e6 * best_seconds(follow) / len(first):.0f}",
-        best_seconds(lambda: attention_of(inputs)),
+        best_seconds(lambda: run_analysis("attention", Inputs(inputs.course))),
     )
 
 

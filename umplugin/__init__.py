@@ -2,8 +2,10 @@
 
 The analyses share their parameters. `events` has the columns user, time, action and item; `posts` has post,
 parent, thread, user and time; `grades` has user and grade; and `people` has user, role and group (without it,
-everyone is a student). `settings` holds those to change, as in {"sessions.gap_minutes": 20}. Bad input raises
-InputError, and too little data Unavailable. Examples take `events, posts, people, grades = sample_tables()`.
+everyone is a student). `submissions` has user, item and time, and may have score, maximum and marked;
+`deadlines` has item and due, and may have user. `settings` holds those to change, as in
+{"sessions.gap_minutes": 20}. Bad input raises InputError, and too little data Unavailable. Examples take
+`events, posts, people, grades = sample_tables()`.
 """
 
 from importlib import import_module

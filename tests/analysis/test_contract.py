@@ -41,11 +41,10 @@ CASES = {
 @pytest.mark.parametrize("case", CASES)
 def test_every_table_is_there_or_explained(simulated_course, case):
     results = analyse_course(Inputs(CASES[case](simulated_course)))
-    untimed = {table for table in catalogue().values() if not analyses()[table.analysis].timed}
-    assert set(results) <= untimed and all(table.summed_from for table in untimed - set(results))
+    assert all(table.summed_from for table in set(catalogue().values()) - set(results))
     encoded = encode(results)
     with in_memory(encoded) as stored:
-        for table in untimed:
+        for table in catalogue().values():
             assert all(set(table.columns) <= set(row) for row in stored.rows(table))
     assert all(reason["text"] for reason in encoded.unavailable.values())
 
@@ -63,7 +62,9 @@ def test_the_order_of_the_sources_rows_changes_nothing(simulated_course):
 
 def test_only_a_timed_analysis_depends_on_the_clock(simulated_course):
     later = replace(simulated_course, as_of=simulated_course.as_of + 30 * 86_400)
-    assert differing_tables(simulated_course, later) == set()
+    assert all(
+        analyses()[catalogue()[name].analysis].timed for name in differing_tables(simulated_course, later)
+    )
 
 
 def differing_tables(one, other):

@@ -11,12 +11,16 @@ from tests.habit_classes import DAY, START, visits
 from umplugin.analysis.inputs import Inputs
 from umplugin.core.phrases import say
 from umplugin.features.attention import ranking as attention
-from umplugin.features.attention.evaluation import attention_of, evaluate_attention, stored_inputs_of
+from umplugin.features.attention.evaluation import evaluate_attention
 from umplugin.settings import Settings
 from umplugin.sources.files import read_courses
 
 CLASS = [f"s{number}" for number in range(12)]
 DAILY = dict.fromkeys(CLASS, range(30))
+
+
+def attention_of(inputs):
+    return attention.Ranking(inputs).table(with_marks=True)
 
 
 def reasons(course, day=None):
@@ -45,11 +49,8 @@ def test_days_of_absence_stop_being_counted_once_the_class_has_gone():
     course = visits(DAILY | {"s0": range(20)})
     assert reasons(course, 31) == {"s0": "no visit for 12 days, after coming about every day"}
     assert reasons(course, 400) == {"s0": "no visit since 2025-09-27, after coming about every day"}
-    assert (
-        attention.unchanged_until(stored_inputs_of(Inputs(course.until(START + 30 * DAY))))
-        == START + 31 * DAY
-    )
-    assert attention.unchanged_until(stored_inputs_of(Inputs(course.until(START + 400 * DAY)))) == np.inf
+    assert attention.unchanged_until(Inputs(course.until(START + 30 * DAY))) == START + 31 * DAY
+    assert attention.unchanged_until(Inputs(course.until(START + 400 * DAY))) == np.inf
 
 
 def test_a_weekly_class_is_measured_in_weeks():
@@ -108,9 +109,9 @@ def with_essay(submitters):
 def test_a_deadline_passes_with_the_clock_alone():
     course = with_essay(CLASS[3:])
     assert reasons(course, 34) == {}
-    assert reasons(course, 35) == {"s0": "missed the deadline of “page”"}
+    assert reasons(course, 35) == {"s0": "has not handed in “page”"}
     assert reasons(course, 40).keys() == {"s0", "s1"}
-    assert attention.unchanged_until(stored_inputs_of(Inputs(course))) == START + 35 * DAY + 1
+    assert attention.unchanged_until(Inputs(course)) == START + 35 * DAY + 1
 
 
 def test_a_deadline_that_most_let_pass_flags_nobody():

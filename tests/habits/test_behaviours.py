@@ -9,7 +9,7 @@ from umplugin.analysis.running import analyse_course
 from umplugin.core.course import build_course
 from umplugin.core.entries import Entry
 from umplugin.core.phrases import say
-from umplugin.features.attention import SIGNS
+from umplugin.features.attention import ATTENTION
 from umplugin.features.habits import (
     BEHAVIOURS,
     CHOSEN_MODEL,
@@ -108,9 +108,9 @@ def test_proportional_gain_by_hand():
 
 
 def test_only_dated_grades_reach_the_attention_list():
-    assert not results(grades=GRADES)[SIGNS]["lower_cluster"].any()
-    standing = results(grades=GRADES.assign(time=START))[SIGNS]
-    assert set(standing["user"][standing["lower_cluster"]]) == HASTY
+    assert not results(grades=GRADES)[ATTENTION]["habit_reason"].any()
+    listed = results(grades=GRADES.assign(time=START))[ATTENTION]
+    assert set(listed["user"][listed["habit_reason"] != ""]) == HASTY
 
 
 def test_students_see_no_comparison_in_a_small_class():

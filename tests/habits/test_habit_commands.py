@@ -89,7 +89,7 @@ def test_evaluate_behaviours_prints_every_method_and_draws_the_chart(planted, tm
 
 
 def test_evaluate_attention(planted):
-    assert "lowest third of grades (10 of 30)" in command(planted, "evaluate", "attention")
+    assert "10 of 30 did poorly" in command(planted, "evaluate", "attention")
     table = pd.read_csv(StringIO(command(planted, "evaluate", "attention", "--format", "csv")))
     # Everybody clicks as often as everybody else, up to the hour of the cut.
     assert table.query("method == 'click count'")["auc"].tolist() == pytest.approx([0.5, 0.5], abs=0.2)

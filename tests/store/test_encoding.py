@@ -19,6 +19,7 @@ def test_each_person_gets_one_piece_with_their_rows_in_order(rows, slice_size):
         encoded = encoding.encode({TABLE: frame})
     users = list(dict.fromkeys(user for user, _ in rows))
     assert [user for _, user, _ in encoded.by_person] == users
-    assert [tuple(row.values()) for row in encoded.rows(TABLE)] == sorted(
-        rows, key=lambda row: users.index(row[0])
-    )
+    assert [
+        tuple(row.values())
+        for row in encoding.rows_of(list(TABLE.columns), [piece for *_, piece in encoded.by_person])
+    ] == sorted(rows, key=lambda row: users.index(row[0]))

@@ -1,5 +1,6 @@
 """What the first release stored, with every kind of entry and an erasure, opens whole."""
 
+import csv
 import json
 import re
 import sqlite3
@@ -46,7 +47,9 @@ def entries_in(file):
 
 def test_every_export_is_as_it_was(old):
     for file in (old / "exports").iterdir():
-        assert command(old / "store", "export", file.stem) == file.read_text(), file.stem
+        before = list(csv.reader(file.read_text().splitlines()))
+        now = csv.reader(command(old / "store", "export", file.stem).splitlines())
+        assert [row[: len(before[0])] for row in now] == before, file.stem
     assert not damage_in(old / "store")
 
 

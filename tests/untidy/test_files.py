@@ -7,7 +7,7 @@ from tests.sources.files.made import download, logged, notes, read, roles, write
 from umplugin.analysis.inputs import Inputs
 from umplugin.cli import cli
 from umplugin.core.days import DAY
-from umplugin.features.attention.evaluation import attention_of
+from umplugin.features.attention.ranking import Ranking
 from umplugin.store import Store
 
 MONDAY = 1_709_542_800
@@ -35,7 +35,7 @@ def test_a_graded_student_who_has_not_come_is_in_the_class_and_a_misspelt_one_is
     graded = [*NAMES[1:], "Adda Example", "Zacharias Quill"]
     course = read(log, write(tmp_path / "grades.csv", [("user", "grade"), *((name, 5) for name in graded)]))
     assert set(roles(course)) == {*NAMES, "Zacharias Quill"}
-    assert attention_of(Inputs(course)).query("flagged")["user"].tolist() == ["Zacharias Quill"]
+    assert Ranking(Inputs(course)).table(True).query("flagged")["user"].tolist() == ["Zacharias Quill"]
 
 
 def test_one_row_from_the_future_moves_nothing(tmp_path):

@@ -1,6 +1,7 @@
 """Figures and sentences in pruned, restricted and multilingual courses. Users 3 to 42 are the students."""
 
 import json
+import re
 import sqlite3
 from contextlib import closing
 
@@ -39,12 +40,13 @@ def module(name):
 
 def test_before_the_oldest_kept_row_nobody_never_came(analysed):
     user, last = absentee()
-    before = analysed(term()).flagged()[user].partition(",")[0]
+    before = re.search(r"no visit for \d+ days", analysed(term()).flagged()[user])[0]
     course = analysed(
         shapes.pruned(term(), 20),
         "DELETE FROM mdl_quiz_attempts",
         "DELETE FROM mdl_forum_posts",
         "DELETE FROM mdl_assign_submission",
+        "DELETE FROM mdl_grade_grades",
     )
     assert course.flagged()[user].startswith("no visit since at least 2025-10-25")
     assert "never opened" not in str(course.flagged()) and "The log that is kept begins" in course.page(
@@ -112,7 +114,9 @@ def test_the_outcome_is_the_percentage_that_moodle_shows(analysed):
 
 
 def missed(course, name):
-    return {user for user, reasons in course.flagged().items() if name in reasons}
+    return {
+        row["user"] for row in course.table("work") if (row["task_name"], row["state"]) == (name, "missing")
+    }
 
 
 def restricted(name, condition):
@@ -127,6 +131,7 @@ ONE_DEADLINE = (
     f"UPDATE mdl_quiz SET timeclose = 0 WHERE name <> '{QUIZ}'",
     "UPDATE mdl_assign SET duedate = 0",
     "DELETE FROM mdl_quiz_attempts",
+    "DELETE FROM mdl_grade_grades",
     "INSERT INTO mdl_quiz_attempts (quiz, userid, state, timefinish) SELECT 3, id, "
     f"'finished', {START} FROM mdl_user WHERE id > 4",
 )

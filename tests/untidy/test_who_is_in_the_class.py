@@ -1,5 +1,6 @@
 """Roles, resets, wrong dates, reuse and rolling enrolment. Users 3 to 42 are the students."""
 
+import re
 from functools import cache
 
 import pytest
@@ -120,8 +121,12 @@ def test_only_this_years_class_of_a_reused_course_counts(analysed, day, years_ou
     gone, flagged = set(this_year["user"][this_year["left"] < site.as_of - 21 * DAY]), course.flagged()
     others = flagged.keys() - set(this_year["user"][this_year["kind"] == "drifter"])
     assert gone <= flagged.keys()
-    # The simulator also has everybody miss a deadline now and then.
-    assert len([user for user in others if not flagged[user].startswith("missed")]) <= 2
+    assert len(others & for_their_visits(flagged)) <= 2
+
+
+def for_their_visits(flagged):
+    """The simulator also has anybody miss a deadline or get a low mark now and then."""
+    return {user for user, reasons in flagged.items() if re.search("visit|opened", reasons)}
 
 
 def test_a_repeater_stays_and_a_former_student_who_looks_in_does_not(analysed):
@@ -149,10 +154,10 @@ def test_a_second_intake_joins_a_class_that_goes_on(analysed):
 @pytest.mark.parametrize("seed", [3, 4])
 def test_with_rolling_enrolment_the_drifters_are_flagged_and_nearly_nobody_else(analysed, seed):
     site = shapes.rolling(seed=seed)
-    students, flagged = site.students, analysed(site).flagged().keys()
+    students, flagged = site.students, analysed(site).flagged()
     gone = set(students["user"][students["left"] < site.as_of - 21 * DAY])
-    assert len(gone - flagged) <= 1 < len(gone)
-    assert len(flagged - set(students["user"][students["kind"] == "drifter"])) <= 5
+    assert len(gone - flagged.keys()) <= 1 < len(gone)
+    assert len(for_their_visits(flagged) - set(students["user"][students["kind"] == "drifter"])) <= 5
 
 
 def test_whoever_has_completed_the_course_needs_nobody(analysed):

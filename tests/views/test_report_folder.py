@@ -44,8 +44,9 @@ def test_the_users_own_files_and_changes_stay(campus, tmp_path):
 def test_a_report_whose_marker_lists_no_files_is_replaced_by_their_names(campus, tmp_path):
     ours = render(campus.store, out := tmp_path / "report")
     (out / "course-2/.umplugin").write_bytes(ours["course-2/.umplugin"].split()[0])
-    for file in out.glob("*/tables/*-dates-*"):
-        file.unlink()
+    for pattern in ("*/tables/*-dates-*", "*/work.html", "*/write.html"):
+        for file in out.glob(pattern):
+            file.unlink()
     theirs = dict.fromkeys(
         ("course-2/notes.txt", "course-2/students/notes.html", "course-2/tables/mine.csv"), b"text"
     )

@@ -47,7 +47,7 @@ def test_a_students_folder_names_no_classmate(pages, simulated_course):
 def test_a_long_table_is_paged_and_sorted(pages, simulated_course):
     def listed(file):
         return re.findall(
-            r'<th scope="row"><a href="[^"]*students/(\w+).html', (pages / "course-2" / file).read_text()
+            r'<th scope="row"[^>]*><a href="[^"]*students/(\w+).html', (pages / "course-2" / file).read_text()
         )
 
     first, second = listed("students.html"), listed("views/students-roster_page-2.html")

@@ -23,6 +23,7 @@ RULES = {
     "GET /courses/{course}/": TEACHERS | STUDENTS,
     "GET /courses/{course}/portlet": TEACHERS | STUDENTS,
     "GET /courses/{course}/overview": TEACHERS,
+    "GET /courses/{course}/work": TEACHERS,
     "GET /courses/{course}/collaboration": TEACHERS,
     "GET /courses/{course}/routes": TEACHERS,
     "GET /courses/{course}/habits": TEACHERS,
@@ -42,6 +43,8 @@ RULES = {
     "POST /courses/{course}/own_metric": CONFIGURERS,
     "POST /courses/{course}/path": CONFIGURERS,
     "POST /courses/{course}/contacted": LABELLERS,
+    "POST /courses/{course}/tasks": CONFIGURERS,
+    "POST /courses/{course}/excuse": LABELLERS,
     "POST /courses/{course}/gain_tests": {"teacher"},
     "POST /courses/{course}/habit_model": {"teacher"},
     "GET /people/{user}/courses": {"site privacy"},
@@ -59,6 +62,11 @@ def valid_fields(served):
         "signals": {"item": "9", "seconds": "30", "scrolls": "2", "prints": "0"},
         "labels": {f"label_{served.student}": "3"},
         "contacted": {"user": served.student},
+        "tasks": {"change": "reset"},
+        "excuse": {
+            "user": served.student,
+            "task": served.command("export", "tasks", "--course", COURSE).splitlines()[1].partition(",")[0],
+        },
         "own_metric": {"indicators": ""},
         "path": {"name": "Any two", "original": "Any two", "expression": "* ; *"},
     }

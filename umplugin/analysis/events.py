@@ -8,7 +8,11 @@ import pandas as pd
 
 from umplugin.core.arrays import Floats, Ints, Mask
 from umplugin.core.course import Course
+from umplugin.core.days import DAY
 from umplugin.mining.sessions import durations, number_sessions, order_by_person
+
+# Starts are spread if the middle half of them take longer than this.
+SPREAD_DAYS, FEWEST_STARTS = 21, 10
 
 
 @dataclass(frozen=True, eq=False)
@@ -64,3 +68,8 @@ def local_seconds(time: Ints, timezone: str) -> Ints:
     """What the wall clock read, as seconds since 1970. Divide by `days.DAY` for the day."""
     moments = pd.DatetimeIndex(time.astype("datetime64[s]"), tz="UTC")
     return moments.tz_convert(timezone).tz_localize(None).to_numpy().astype(np.int64)
+
+
+def starts_are_spread(began: Ints) -> bool:
+    """Whether students start on days of their own."""
+    return len(began) >= FEWEST_STARTS and bool(np.ptp(np.quantile(began, [0.25, 0.75])) > SPREAD_DAYS * DAY)

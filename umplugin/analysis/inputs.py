@@ -3,7 +3,7 @@
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any, TypeVar
 
 import numpy as np
 import pandas as pd
@@ -13,12 +13,13 @@ from umplugin.core.course import Course
 from umplugin.core.entries import Entry
 from umplugin.core.options import CourseOptions, options_from
 from umplugin.core.phrases import Phrase, Unavailable, phrase
-from umplugin.core.table import Row, Table
+from umplugin.core.table import Table
 from umplugin.settings import Settings
 
 if TYPE_CHECKING:
     from umplugin.analysis.events import StudentEvents
 
+Value = TypeVar("Value")
 NO_LOG = phrase("This needs the course's log. Add the Logs download to the files.")
 
 
@@ -31,6 +32,18 @@ class Inputs:
     entries: Sequence[Entry] = ()
     # What the earlier analyses returned.
     results: dict[Table, pd.DataFrame | Phrase] = field(default_factory=dict)
+
+    _kept: dict[object, Any] = field(default_factory=dict, init=False)
+
+    def once(self, work_out: Callable[["Inputs"], Value]) -> Value:
+        """For what several analyses need of one course."""
+        if work_out not in self._kept:
+            self._kept[work_out] = work_out(self)
+        return self._kept[work_out]
+
+    def at(self, time: int) -> "Inputs":
+        """As things stood then."""
+        return Inputs(self.course.until(time), self.settings, self.entries)
 
     def table(self, table: Table) -> pd.DataFrame | None:
         """An earlier analysis's table, if it ran and had enough to work on."""
@@ -92,15 +105,3 @@ class Inputs:
 
     def _grade_rows(self, name: str) -> pd.DataFrame:
         return self.course.grades[self.course.grades["name"].str.casefold() == name.casefold()]
-
-
-@dataclass(frozen=True)
-class StoredInputs:
-    """What a timed analysis is given: the time and stored rows, so that a quiet course is never loaded."""
-
-    as_of: int
-    timezone: str
-    settings: Settings
-    entries: Sequence[Entry]
-    # A table's rows as the store gives them; none if it is unavailable.
-    rows: Callable[[Table], list[Row]]

@@ -3,23 +3,22 @@
 from collections.abc import Iterable
 from importlib import import_module
 
-from umplugin.analysis.inputs import Inputs, StoredInputs
+from umplugin.analysis.inputs import Inputs
 from umplugin.core.catalogue import analyses, catalogue
 from umplugin.core.phrases import Unavailable
 from umplugin.core.table import Results
 
 
 def analyse_course(inputs: Inputs, only: Iterable[str] | None = None) -> Results:
-    """Without the timed analyses, which take what these return once it is stored."""
     wanted = set(analyses() if only is None else only)
-    for name, analysis in analyses().items():
-        if name in wanted and not analysis.timed:
+    for name in analyses():
+        if name in wanted:
             inputs.results.update(run_analysis(name, inputs))
     return inputs.results
 
 
-def run_analysis(name: str, given: Inputs | StoredInputs) -> Results:
+def run_analysis(name: str, inputs: Inputs) -> Results:
     try:
-        return import_module(analyses()[name].module).analyse(given)
+        return import_module(analyses()[name].module).analyse(inputs)
     except Unavailable as missing:
         return {table: missing.reason for table in catalogue().values() if table.analysis == name}

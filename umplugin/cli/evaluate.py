@@ -48,24 +48,34 @@ def evaluate() -> None:
 @evaluate.command()
 @course_option
 @format_option
+@click.option("--at", multiple=True, metavar="TIME", help="Judge the list at this time. It can be repeated.")
 @with_settings()
-def attention(settings: "Settings", course: str | None, format: str) -> None:
-    """How well the attention list foresees low grades, beside click count and days since the last visit."""
+def attention(settings: "Settings", course: str | None, format: str, at: tuple[str, ...]) -> None:
+    """How well the attention list foresees poor results, beside click count and days since the last visit."""
+    from umplugin.analysis.frames import seconds_of
     from umplugin.features.attention.evaluation import evaluate_attention
 
-    report(settings, course, format, evaluate_attention, _attention_lines)
+    def measure(inputs: "Inputs") -> "pd.DataFrame":
+        local = settings.model_copy(update={"timezone": inputs.course.timezone})
+        return evaluate_attention(inputs, times=[seconds_of(time, local) for time in at])
+
+    report(settings, course, format, measure, _attention_lines)
 
 
 def _attention_lines(table: "pd.DataFrame") -> Iterator[str]:
     from umplugin.features.attention.evaluation import LIST
 
-    rows = table.to_dict("records")
-    yield "AUC for ending in the lowest third of grades ({lowest_third} of {students})\n".format_map(rows[0])
-    yield f"{'course':<8}{'method':<24}{'AUC (95% interval)':<25}the list's lead (95% interval)"
-    for row in rows:
-        lead = "   {lead:+.3f} ({lead_low:+.3f} to {lead_high:+.3f})" if row["method"] != LIST else ""
-        line = "{percent:>3}%    {method:<24}{auc:.3f} ({auc_low:.3f} to {auc_high:.3f})" + lead
-        yield line.format_map(row)
+    yield f"AUC for {table['outcome'].iat[0]}. Each baseline flags as many as the list does."
+    for row in table.to_dict("records"):
+        if row["method"] == LIST:
+            yield "\nAt {time:.10}, {percent}% into the course".format_map(row)
+            yield "{lowest_third} of {students} did poorly, and {flagged:.0%} were flagged".format_map(row)
+            yield f"{'method':<23}{'AUC (95% interval)':<25}precision  recall  the list's lead (95% interval)"
+        lead = "  {lead:+.3f} ({lead_low:+.3f} to {lead_high:+.3f})" if row["method"] != LIST else ""
+        line = (
+            "{method:<23}{auc:.3f} ({auc_low:.3f} to {auc_high:.3f}){precision:>12.2f}{recall:>8.2f}" + lead
+        )
+        yield line.format_map(row).replace("nan", "  -")
 
 
 BARS = " ▁▂▃▄▅▆▇█"

@@ -22,9 +22,10 @@ COLUMNS: dict[str, dict[str, Any]] = {
     # full_name is what privileged viewers get in place of name, where that differs.
     # finished is when the LMS marked the course complete. unlogged: they could have come before the log's
     # oldest kept row; last_access is then their last visit, if that is known and not in the log.
+    # left is when a student's enrolment ends or ended, if the source says; `until` sets their role by it.
     "people": {
         **{"user": "", "name": "", "full_name": "", "role": "student", "suspended": False},
-        **{"enrolled": 0, "finished": 0, "unlogged": False, "last_access": 0},
+        **{"enrolled": 0, "left": 0, "finished": 0, "unlogged": False, "last_access": 0},
     },
     "groups": {"group": "", "name": "", "may_be_team": True},
     "members": {"group": "", "user": ""},
@@ -62,15 +63,27 @@ COLUMNS: dict[str, dict[str, Any]] = {
     # categorical: the codes of user and item are row numbers in `people` and `items` (-1: no item).
     # action is a key of actions.LABELS where the source knows, else the source's own word.
     "events": {"user": "", "time": 0, "action": "other", "item": "", "echo": False},
-    # A row with a user overrides the row without; its time may be 0 for no deadline.
+    # A row with a user overrides the row without; its time may be 0 for no deadline. Whoever has a deadline
+    # of their own owes the work even if they can no longer open the item.
     "deadlines": {"item": "", "user": "", "time": 0},
     # One row for each finished attempt or submission, a team's under each member. score is 0 to 1.
     "submissions": {"item": "", "user": "", "time": 0, "score": np.nan},
+    # Of whom an item's work is not asked; no user means everyone. excused: it was, but they were let off.
+    "exempt": {"item": "", "user": "", "excused": False},
+    # For a piece of work. A row without a user says only that the item gets marks. name serves where the
+    # item is no activity. hidden: from the student.
+    "marks": {
+        **{"item": "", "user": "", "time": 0, "name": "", "hidden": False},
+        **{"points": np.nan, "minimum": 0.0, "maximum": np.nan},
+    },
     # name is the grade item's, "" for the course total.
     "grades": {"user": "", "name": "", "grade": np.nan, "minimum": 0.0, "maximum": np.nan, "time": 0},
     # The relational index: how often an item's tags occur in a person's own messages.
     "mentions": {"user": "", "item": "", "count": 0},
 }
+# What people do themselves, and all that has a time of its own.
+DEEDS = ("events", "posts", "submissions")
+DATED = (*DEEDS, "marks", "grades")
 _TYPES: dict[type, Any] = {str: "str", int: np.int64, float: np.float64, bool: np.bool_}
 
 
@@ -97,6 +110,8 @@ class Course:
     events: pd.DataFrame
     deadlines: pd.DataFrame
     submissions: pd.DataFrame
+    exempt: pd.DataFrame
+    marks: pd.DataFrame
     grades: pd.DataFrame
     mentions: pd.DataFrame
     start: int = 0
@@ -115,6 +130,8 @@ class Course:
     has_log: bool = True
     # Likewise for forum posts.
     has_posts: bool = True
+    # True where the course total came as words such as Pass and Fail. The grade 0 is then a fail.
+    pass_or_fail: bool = False
     # In a course that has enrolments or activity, and yet no students.
     why_no_students: Phrase | None = None
     # Log rows left out, by reason, and remarks for the run's summary (which may name people).
@@ -155,16 +172,29 @@ class Course:
 
     def until(self, time: int) -> "Course":
         """The course with nothing dated after `time`."""
-        dated = {name: getattr(self, name) for name in ("events", "posts", "submissions", "grades")}
+        dated = {name: getattr(self, name) for name in DATED}
         late = {name: frame["time"].to_numpy() > time for name, frame in dated.items()}
         kept = {name: dated[name][~rows].reset_index(drop=True) for name, rows in late.items() if rows.any()}
-        return replace(self, as_of=time, **kept)
+        return replace(self, as_of=time, people=self._people_at(time), **kept)
+
+    def _people_at(self, time: int) -> pd.DataFrame:
+        enrolled, left, finished = (self.people[name].to_numpy() for name in ("enrolled", "left", "finished"))
+        if not (left.any() or (np.maximum(enrolled, finished) > time).any()):
+            return self.people
+        early = self.events["user"].array.codes[self.events["time"].to_numpy() <= time]
+        # An enrolment can be younger than its student's visits, as after a restore.
+        begun = (enrolled <= time) | (np.bincount(early, minlength=len(left)) > 0)
+        role = np.where(begun & ((left == 0) | (left > time)), "student", "other")
+        return self.people.assign(
+            role=self.people["role"].mask(self.is_student | (left > 0), role),
+            finished=np.where(finished > time, 0, finished),
+        )
 
 
 def build_course(
     id: str = "1", name: str = "", timezone: str = "UTC", as_of: int | None = None, **parts: Any
 ) -> Course:
-    """A Course from any of its frames and fields, cut at `as_of` (by default the last event or post).
+    """A Course from any of its frames and fields, cut at `as_of` (by default the last thing done).
 
     Missing frames and columns get their defaults. Someone met only in events or posts is a student if
     no people are given, else `other`. An item met only in events is named by its id, and is closed if
@@ -173,7 +203,7 @@ def build_course(
     frames = {frame: completed(frame, parts.pop(frame, None)) for frame in COLUMNS}
     events, posts = frames["events"], frames["posts"]
     if as_of is None:
-        as_of = int(max(events["time"].to_numpy().max(initial=0), posts["time"].to_numpy().max(initial=0)))
+        as_of = last_deed(frames)
     frames["posts"] = posts = posts[posts["time"] <= as_of].sort_values(
         "time", kind="stable", ignore_index=True
     )
@@ -200,6 +230,13 @@ def build_course(
         copy=False,
     )
     return Course(id, name or id, timezone, as_of, **frames, **parts).until(as_of)
+
+
+def last_deed(frames: Mapping[str, pd.DataFrame]) -> int:
+    """The time of the last event, post or hand-in."""
+    return max(
+        (int(frames[name]["time"].to_numpy().max(initial=0)) for name in DEEDS if name in frames), default=0
+    )
 
 
 def cells(frame: pd.DataFrame, *columns: str) -> Iterator[Any]:

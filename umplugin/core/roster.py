@@ -29,6 +29,9 @@ NOTES = ROSTER.table("notes: note", "What the source remarked while reading.")
 FULL_NAMES = ROSTER.table(
     "full_names: user name", "The names that privileged viewers get, where they differ from everyone's."
 )
+NAMESAKES = ROSTER.table(
+    "namesakes: user mark", "What tells students of one name apart.", translated=("mark",)
+)
 CLOSED_ITEMS = ROSTER.table("closed_items: item", "What no student can open.")
 BARRED_ITEMS = ROSTER.table(
     "barred_items: user items", "What a student cannot open though some classmates can."

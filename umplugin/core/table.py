@@ -47,6 +47,8 @@ class Table:
     drawn_from_grades: bool = False
     # Columns that only teachers who may see all grades get; others find None there.
     grade_columns: tuple[str, ...] = ()
+    # What such a viewer gets in this table's place, where grades shape its every row.
+    without_grades: "Table | None" = None
     # Columns that describe the rest of the class. A teacher who is limited to some groups finds None there,
     # or each phrase's `narrow` wording.
     class_columns: tuple[str, ...] = ()
@@ -104,7 +106,7 @@ class Analysis:
     reads: tuple[str, ...] = ()
     # Pages depend on it, so `run.analyses` cannot leave it out.
     always: bool = False
-    # Only such a one may use the as-of time. It takes StoredInputs, and its module has `unchanged_until`.
+    # Only such a one may use the as-of time. Its module has `unchanged_until`.
     timed: bool = False
 
     def table(self, layout: str, about: str, **more: Any) -> Table:

@@ -3,11 +3,13 @@
 FEATURES = (
     "roster",
     "activity",
+    "work",
     "collaboration",
     "routes",
     "reading",
     "differences",
     "habits",
     "attention",
+    "students",
     "open_model",
 )

@@ -1,17 +1,16 @@
 """The work on one course. It never opens the store's databases, so it can run in any process."""
 
 import sys
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, fields
-from functools import cache
 from importlib import import_module
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
 import numpy as np
 
-from umplugin.analysis.inputs import Inputs, StoredInputs
-from umplugin.analysis.running import analyse_course, run_analysis
+from umplugin.analysis.inputs import Inputs
+from umplugin.analysis.running import analyse_course
 from umplugin.core.catalogue import analyses
 from umplugin.core.changes import digests
 from umplugin.core.course import Course
@@ -20,9 +19,8 @@ from umplugin.core.erasures import Erasures
 from umplugin.core.errors import InputError
 from umplugin.core.faults import summary_of, trace_of
 from umplugin.core.phrases import say
-from umplugin.core.table import Row, Table
 from umplugin.pipeline.privacy.redact import redact
-from umplugin.pipeline.request import chosen_analyses
+from umplugin.pipeline.request import chosen_analyses, timed_analyses
 from umplugin.pipeline.signature import bearing_on_results
 from umplugin.settings import Settings
 from umplugin.sources.packed import pack
@@ -80,14 +78,10 @@ def attempt(source: Source, job: Job) -> Done | Failed:
         return Failed.through(error)
 
 
-def timed_results(info: CourseInfo, job: Job, rows: Callable[[Table], list[Row]]) -> tuple[Encoded, int]:
-    """The tables that depend on the as-of time, and the time until which they hold."""
-    stored = StoredInputs(job.as_of, info.timezone, job.settings, job.entries, cache(rows))
-    timed = [each for name in chosen_analyses(job.settings) if (each := analyses()[name]).timed]
-    results = {table: frame for each in timed for table, frame in run_analysis(each.name, stored).items()}
-    return encode(results), int(
-        min([sys.maxsize, *(import_module(each.module).unchanged_until(stored) for each in timed)])
-    )
+def unchanged_until(inputs: Inputs) -> int:
+    """The time until which the results hold, if the course does not change."""
+    modules = (import_module(analyses()[name].module) for name in timed_analyses(inputs.settings))
+    return int(min([sys.maxsize, *(module.unchanged_until(inputs) for module in modules)]))
 
 
 def activity_span(course: Course) -> tuple[int, int]:
@@ -114,9 +108,8 @@ def _analyse(course: Course, job: Job) -> Done:
     info.settings, info.digests = bearing_on_results(job.settings), digests(job.entries)
     if 0 < span[1] < job.expires_before:
         return Done(info, None, span)
-    results = encode(analyse_course(Inputs(course, job.settings, job.entries), chosen_analyses(job.settings)))
-    timed, until = timed_results(info, job, results.rows)
-    results.extend(timed)
+    inputs = Inputs(course, job.settings, job.entries)
+    results = encode(analyse_course(inputs, chosen_analyses(job.settings)))
     results.input = pack(course)
     counts = {
         "students": len(course.students),
@@ -128,7 +121,7 @@ def _analyse(course: Course, job: Job) -> Done:
         info,
         results,
         span,
-        until,
+        unchanged_until(inputs),
         counts,
         dict(course.dropped),
         [say(note) for note in (*course.notes, course.why_no_students) if note],

@@ -13,10 +13,10 @@ from filelock import FileLock, Timeout
 from umplugin.core.erasures import Erasures
 from umplugin.core.errors import Stopped
 from umplugin.core.faults import log_fault
-from umplugin.pipeline.course import Done, Failed, Job, timed_results
+from umplugin.pipeline.course import Done, Failed, Job
 from umplugin.pipeline.privacy.erase import enforce
 from umplugin.pipeline.report import Report
-from umplugin.pipeline.stored import show_changes
+from umplugin.pipeline.stored import renew_timed, show_changes
 from umplugin.store import Store
 from umplugin.store.database import StillRead
 from umplugin.store.encoding import Encoded
@@ -62,7 +62,7 @@ class RunRecorder:
         show_changes(self.store, job.course)
 
     def refresh(self, job: Job) -> None:
-        """Bring an unchanged course up to the job's time, without loading it."""
+        """Bring an unchanged course up to the job's time, without its source."""
         now, results = time.time(), self.store.results
         try:
             with results.reading(job.course) as snapshot:
@@ -71,7 +71,7 @@ class RunRecorder:
                 progress, timed = self.of(job.course), Encoded()
                 until = progress.clocked_until
                 if not snapshot.info.as_of <= job.as_of < until:
-                    timed, until = timed_results(snapshot.info, job, snapshot.rows)
+                    timed, until = renew_timed(snapshot, results.input(job.course) or b"", job)
         except sqlite3.DatabaseError:
             raise
         except Exception as error:

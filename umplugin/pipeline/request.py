@@ -38,3 +38,7 @@ def chosen_analyses(settings: Settings) -> list[str]:
     if unknown := [name for name in asked if name not in known]:
         raise InputError(f"There is no analysis {unknown[0]}; choose among {', '.join(known)}.")
     return with_earlier(name for name, each in known.items() if each.always or name in asked or not asked)
+
+
+def timed_analyses(settings: Settings) -> list[str]:
+    return [name for name in chosen_analyses(settings) if analyses()[name].timed]

@@ -1,19 +1,22 @@
 """Analyses a course again from the store's copy of it, without its source."""
 
 from dataclasses import replace
+from typing import Any
+
+import pandas as pd
 
 from umplugin.analysis.inputs import Inputs
 from umplugin.analysis.running import analyse_course
-from umplugin.core.catalogue import affected_by, with_earlier
+from umplugin.core.catalogue import affected_by, analyses, catalogue, with_earlier
 from umplugin.core.changes import unshown
 from umplugin.core.errors import InputError
 from umplugin.core.faults import log_fault
-from umplugin.pipeline.course import Failed, Job, timed_results
-from umplugin.pipeline.request import chosen_analyses
+from umplugin.pipeline.course import Failed, Job, unchanged_until
+from umplugin.pipeline.request import chosen_analyses, timed_analyses
 from umplugin.settings import Settings
 from umplugin.sources.packed import unpack
-from umplugin.store import CourseInfo, Store
-from umplugin.store.encoding import encode
+from umplugin.store import CourseInfo, Snapshot, Store
+from umplugin.store.encoding import Encoded, encode
 
 
 def stored_inputs(settings: Settings, course: str | None = None) -> Inputs:
@@ -23,7 +26,7 @@ def stored_inputs(settings: Settings, course: str | None = None) -> Inputs:
     info, packed = store.results.info(id), store.results.input(id)
     if not (info and packed):
         raise InputError(f"The store has no copy of course {id}. Run `umplugin run` again.")
-    return Inputs(replace(unpack(packed), as_of=info.as_of), settings, store.typed.read_by_analyses(id))
+    return Inputs(unpack(packed).until(info.as_of), settings, store.typed.read_by_analyses(id))
 
 
 def show_changes(store: Store, course: str) -> None:
@@ -47,16 +50,39 @@ def show_changes(store: Store, course: str) -> None:
             return log_fault(f"course {course}", failure.trace or failure.reason)
 
 
+def renew_timed(snapshot: Snapshot, packed: bytes, job: Job) -> tuple[Encoded, int]:
+    """The tables that depend on the as-of time, and the time until which they hold."""
+    inputs = Inputs(unpack(packed).until(job.as_of), job.settings, job.entries)
+    return _timed_results(inputs, snapshot), unchanged_until(inputs)
+
+
+def _timed_results(inputs: Inputs, snapshot: Snapshot) -> Encoded:
+    """What they use of other analyses comes from the store, unless it has just been worked out."""
+    timed = timed_analyses(inputs.settings)
+    used = {name for each in timed for name in analyses()[each].uses}
+    for table in catalogue().values():
+        if table.analysis in used and table not in inputs.results:
+            inputs.results[table] = snapshot.why(table) or pd.DataFrame(
+                snapshot.rows(table), columns=table.columns
+            )
+    found = analyse_course(inputs, timed)
+    return encode({table: frame for table, frame in found.items() if table.analysis in timed})
+
+
 def _analyse_again(store: Store, info: CourseInfo, job: Job, packed: bytes, changed: set[str]) -> None:
     results, chosen = store.results, chosen_analyses(job.settings)
     names = set(chosen) if info.redacted else affected_by(changed).intersection(chosen)
-    inputs = Inputs(replace(unpack(packed), as_of=info.as_of), job.settings, job.entries)
-    found = analyse_course(inputs, with_earlier(names, chosen))
-    encoded = encode({table: frame for table, frame in found.items() if table.analysis in names})
+    untimed = names.difference(timed_analyses(job.settings))
+    inputs = Inputs(unpack(packed).until(info.as_of), job.settings, job.entries)
+    found = analyse_course(inputs, with_earlier(untimed, chosen))
+    encoded = encode({table: frame for table, frame in found.items() if table.analysis in untimed})
+    progress: dict[str, Any] = {}
+    if names != untimed:
+        with results.reading(job.course) as snapshot:
+            if not snapshot:
+                return
+            encoded.extend(_timed_results(inputs, snapshot))
+        progress["clocked_until"] = unchanged_until(inputs)
     with results.transaction():
         if results.write(replace(info, redacted=False), encoded, keep_others=True):
-            with results.reading(job.course) as snapshot:
-                assert snapshot
-                timed, until = timed_results(snapshot.info, job, snapshot.rows)
-            results.write(snapshot.info, timed, keep_others=True)
-            results.set_progress(job.course, replace(results.progress_of(job.course), clocked_until=until))
+            results.set_progress(job.course, replace(results.progress_of(job.course), **progress))

@@ -42,11 +42,17 @@ class FileSettings(Section):
     posts: dict[Literal["post", "parent", "user", "time", "thread", "forum", "role"], str] = setting(
         {}, "The file's own name for each column of the plain posts table."
     )
-    people: dict[Literal["user", "name", "role", "group", "email"], str] = setting(
+    people: dict[Literal["user", "name", "role", "group", "email", "enrolled", "left"], str] = setting(
         {}, "The file's own name for each column of the plain people table."
     )
     grades: dict[Literal["user", "grade", "time"], str] = setting(
         {}, "The file's own name for each column of the plain grades table."
+    )
+    deadlines: dict[Literal["item", "due", "user"], str] = setting(
+        {}, "The file's own name for each column of the plain deadlines table."
+    )
+    submissions: dict[Literal["user", "item", "time", "score", "maximum", "marked"], str] = setting(
+        {}, "The file's own name for each column of the plain submissions table."
     )
     absent_parent_starts_thread: bool = setting(
         False, "Whether a post whose parent is not in the posts table starts a thread."

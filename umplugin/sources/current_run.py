@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 
 from umplugin.core.arrays import Ints, Mask
-from umplugin.core.course import Course, build_course
+from umplugin.core.course import DATED, Course, build_course
 from umplugin.core.days import DAY, WEEK
 from umplugin.core.phrases import N_, counted, dated
 
@@ -130,14 +130,14 @@ def _former_without_a_log(course: Course, person: Ints) -> Mask:
 
 def _from(course: Course, day: int, former: Mask) -> Course:
     parts: dict[str, Any] = {field.name: getattr(course, field.name) for field in fields(course)}
-    for name in ("events", "posts", "submissions", "grades"):
+    for name in DATED:
         parts[name] = parts[name][~parts[name]["time"].between(1, day * DAY - 1)]
     # Their visits to look something up are no part of this run.
     gone = course.people["user"][former]
     parts["events"] = parts["events"][~parts["events"]["user"].isin(gone)]
-    former = former & course.is_student
-    parts["people"] = course.people.assign(role=course.people["role"].mask(former, "other"))
-    for name in ("access", "deadlines", "shut"):
+    left, former = course.people["left"].mask(former, 0), former & course.is_student
+    parts["people"] = course.people.assign(role=course.people["role"].mask(former, "other"), left=left)
+    for name in ("access", "deadlines", "exempt", "shut"):
         parts[name] = parts[name][~parts[name]["user"].isin(gone)]
     dropped = len(course.events) - len(parts["events"]) + course.dropped.get(EARLIER_RUN, 0)
     parts["dropped"] = {**course.dropped, EARLIER_RUN: dropped}

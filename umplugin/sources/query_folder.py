@@ -33,6 +33,7 @@ _NEEDED = {
     "tags": "item tag",
     "deadlines": "item time",
     "submissions": "item user time",
+    "marks": "item user time points",
 }
 _ROLES = ("student", "staff", "other")
 

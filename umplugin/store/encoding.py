@@ -27,11 +27,6 @@ class Encoded:
     # The packed Course, for `evaluate` and for showing a change at once.
     input: bytes | None = None
 
-    def rows(self, table: Table) -> list[Row]:
-        """As the store will give them."""
-        values = (value for name, _, value in self.by_person if name == table.name)
-        return rows_of(self.columns.get(table.name, []), values)
-
     def extend(self, other: "Encoded") -> None:
         self.columns |= other.columns
         self.unavailable |= other.unavailable

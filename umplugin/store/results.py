@@ -86,12 +86,12 @@ class Snapshot:
     def rows(self, table: Table, users: Collection[str] | None = None) -> list[Row]:
         """Everybody's, or those of `users`."""
         if table.summed_from and table.name not in self.info.columns:
-            return summed(table, Reader(self.rows, partial(self.select, users=users)))
+            return summed(table, Reader(partial(self.rows, users=users), partial(self.select, users=users)))
         if table.facts:
             return self.select(table, "SELECT * FROM facts", users)
         query = "SELECT rows FROM result_rows WHERE course = ? AND name = ?"
         values = [self.info.id, table.name]
-        if users is not None:
+        if users is not None and table.people:
             query += " AND user IN (SELECT value FROM json_each(?))"
             values.append(json.dumps(list(users)))
         found = [rows for (rows,) in self.connection.execute(f"{query} ORDER BY rowid", values)]

@@ -66,7 +66,10 @@ class Access:
 
     def own(self, table: Table) -> list[Row]:
         """The rows about the subject."""
-        return self._rows(table, [self.subject])
+        return self.about(table, self.subject)
+
+    def about(self, table: Table, user: str) -> list[Row]:
+        return self._rows(table, [user])
 
     def select(
         self, table: Table, query: str, users: Collection[str] | None = None, dated: bool = False
@@ -80,7 +83,7 @@ class Access:
 
     def why(self, table: Table) -> Phrase | None:
         """Why the viewer gets no rows of this table, if that is so."""
-        table = self._source(table) or table
+        table = self._source(table) or self._allowed(table)
         if not self.is_teacher:
             if (
                 table.grades
@@ -95,7 +98,7 @@ class Access:
         return self._snapshot.why(table)
 
     def stored_bytes(self, table: Table) -> int:
-        return self._snapshot.size(self._source(table) or table)
+        return self._snapshot.size(self._source(table) or self._allowed(table))
 
     def remember(self, key: Hashable, compute: Callable[[], Value]) -> Value:
         """Keep what is worked out from `rows` alone, for teachers with the same rights until the next run."""
@@ -186,6 +189,9 @@ class Access:
             return for_teachers and (not entry.user or self._sees(entry.user))
         return entry.author == self.viewer.user and (for_teachers or not self.viewer.logged_in_as)
 
+    def _allowed(self, table: Table) -> Table:
+        return table.without_grades if table.without_grades and not self.viewer.grades else table
+
     def _source(self, table: Table) -> Table | None:
         """What the table is summed from for this viewer, if it is."""
         source, stored = table.summed_from, self.course.columns
@@ -254,8 +260,10 @@ class Access:
         if self.why(table):
             return []
         if self._source(table):
-            rows = summed(table, Reader(self.rows, partial(self.select, users=users, dated=True)))
+            read = self.rows if users is self._people else partial(self._rows, users=users)
+            rows = summed(table, Reader(read, partial(self.select, users=users, dated=True)))
             return [row for row in rows if users is None or "user" not in row or row["user"] in users]
+        table = self._allowed(table)
         rows = self._snapshot.rows(table, users if table.people else None)
         if self._people is not None:
             rows = [row for row in rows if all(self._sees(row[column]) for column in table.people)]

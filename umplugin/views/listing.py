@@ -1,10 +1,11 @@
-"""Long tables, sorted and paged by links so that they need no JavaScript."""
+"""Long tables: searched, filtered, sorted and paged without JavaScript."""
 
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from math import ceil
-from unicodedata import normalize
+from typing import Any
+from unicodedata import combining, normalize
 
 from umplugin.core.table import Row
 from umplugin.views.view import View
@@ -24,29 +25,42 @@ class Listing:
     page: int
     pages: int
 
+    @property
+    def choice(self) -> dict[str, str]:
+        """What its rows are searched for, and filtered by."""
+        return {key: self.view.query.get(f"{self.name}_{key}", "") for key in ("find", "show")}
+
     def order_link(self, column: str) -> str:
-        """Empty for the current order, and for a column that cannot be sorted."""
-        wanted = [order for order in self.orders if order.lstrip("-") == column and order != self.order]
-        return self._link(wanted[0], 1) if wanted and self.total >= SORTABLE_FROM else ""
+        """The other way round for the current order. Empty for a column that cannot be sorted."""
+        usual = next((order for order in self.orders if order.lstrip("-") == column), "")
+        # Each order of each filter would be too many static files.
+        if not usual or self.total < SORTABLE_FROM or (any(self.choice.values()) and not self.view.is_live):
+            return ""
+        return self._link(_reversed(usual) if self.order == usual else usual, 1)
 
     def page_link(self, page: int) -> str:
         return self._link(self.order, page) if 1 <= page <= self.pages else ""
 
     def _link(self, order: str, page: int) -> str:
-        query = {
-            f"{self.name}_order": order if self.orders and order != self.orders[0] else "",
-            f"{self.name}_page": str(page) if page > 1 else "",
+        query = self.choice | {
+            "order": order if self.orders and order != self.orders[0] else "",
+            "page": str(page) if page > 1 else "",
         }
-        return f"{self.view.link(self.view.path, **query)}#um-{self.name}"
+        named = {f"{self.name}_{key}": value for key, value in query.items()}
+        return f"{self.view.link(self.view.path, **named)}#um-{self.name}"
 
 
 def listing(view: View, name: str, rows: Sequence[Row], orders: Sequence[str] = (), size: int = 0) -> Listing:
-    """One page of a panel's rows. `orders` are columns, "-column" for descending, the default first."""
+    """One page of a panel's rows. `orders` are columns, "-column" if it first descends, the default first."""
+    if words := _plain(view.query.get(f"{name}_find", "")).split():
+        texts = (_plain(f"{row.get('name', '')} {row.get('user', '')}") for row in rows)
+        rows = [row for row, text in zip(rows, texts, strict=True) if all(word in text for word in words)]
     order = view.query.get(f"{name}_order", "")
-    order = order if order in orders else next(iter(orders), "")
-    if order:
-        column = order.lstrip("-")
-        rows = sorted(rows, key=lambda row: _sort_key(row[column]), reverse=order.startswith("-"))
+    order = order if order in orders or _reversed(order) in orders else next(iter(orders), "")
+    if column := order.lstrip("-"):
+        known = (row for row in rows if row[column] is not None)
+        ordered = sorted(known, key=lambda row: _sort_key(row[column]), reverse=order.startswith("-"))
+        rows = ordered + [row for row in rows if row[column] is None]
     size = size or view.settings.pages.rows
     pages = max(1, ceil(len(rows) / size))
     asked = view.query.get(f"{name}_page", "")[:9]
@@ -56,8 +70,19 @@ def listing(view: View, name: str, rows: Sequence[Row], orders: Sequence[str] = 
     )
 
 
-def _sort_key(value: object) -> tuple[bool, object]:
-    """Names sort without regard to accents or case, and "Student 2" before "Student 10"."""
-    if isinstance(value, str):
-        value = re.sub(r"\d+", lambda digits: digits[0].zfill(12), normalize("NFKD", value).casefold())
-    return value is not None, value
+def _reversed(order: str) -> str:
+    return order[1:] if order.startswith("-") else f"-{order}"
+
+
+def _plain(text: str) -> str:
+    """Without accents or letter case."""
+    if not text.isascii():
+        text = "".join(letter for letter in normalize("NFKD", text) if not combining(letter))
+    return text.casefold()
+
+
+def _sort_key(value: object) -> Any:
+    """So that "Student 2" comes before "Student 10"."""
+    return (
+        re.sub(r"\d+", lambda digits: digits[0].zfill(12), _plain(value)) if isinstance(value, str) else value
+    )

@@ -9,6 +9,7 @@ from typing import Any, Literal, TypeVar
 
 from umplugin.core.catalogue import features
 from umplugin.core.phrases import N_
+from umplugin.core.table import Table
 
 # From a View to what a template shows, or to None to leave the panel out.
 Context = TypeVar("Context", bound=Callable[..., Mapping[str, Any] | None])
@@ -22,6 +23,8 @@ class Page:
     title: str
     # Its place among the teacher's tabs; 0 for none.
     tab: int = 0
+    # The tab is left out while this is unavailable.
+    needs: Table | None = None
 
 
 @dataclass(frozen=True)

@@ -31,7 +31,7 @@ def render_page(view: View, page: Page) -> Markup:
         frame.render(
             view=view,
             page=page,
-            tabs=[tab for tab in pages() if tab.tab and (tab != OPTIONS_PAGE or view.may_configure)],
+            tabs=[tab for tab in pages() if tab.tab and (tab == page or _is_offered(view, tab))],
             dated=any(each.dated for each in pages()[page]),
             panels=panels,
             nobody=nobody,
@@ -42,6 +42,10 @@ def render_page(view: View, page: Page) -> Markup:
     )
 
 
+def _is_offered(view: View, tab: Page) -> bool:
+    return view.may_configure if tab == OPTIONS_PAGE else not (tab.needs and view.why(tab.needs))
+
+
 def render_document(language: Language, title: str, body: Markup, course: str = "") -> str:
     """A whole HTML document around a fragment."""
     return environment(language).get_template("document.html").render(title=title, body=body, course=course)
@@ -49,7 +53,7 @@ def render_document(language: Language, title: str, body: Markup, course: str = 
 
 def page_title(view: View, page: Page) -> str:
     if view.is_teacher and page.path == STUDENT_PATH:
-        return view.name_of(view.subject)
+        return view.label_of(view.subject)
     return view.language.gettext(page.title)
 
 

@@ -9,7 +9,7 @@ from urllib.parse import parse_qsl, quote, urlencode
 from umplugin.core.catalogue import catalogue
 from umplugin.core.days import day_of
 from umplugin.core.phrases import Phrase, phrase
-from umplugin.core.roster import OUTCOME_SCALE, PEOPLE
+from umplugin.core.roster import NAMESAKES, OUTCOME_SCALE, PEOPLE
 from umplugin.core.table import Row
 from umplugin.settings import Settings
 from umplugin.store import Snapshot
@@ -70,7 +70,29 @@ class View(Saving):
         )
 
     def name_of(self, user: str) -> str:
-        return self._rows(PEOPLE, [user])[0]["name"]
+        return self.about(PEOPLE, user)[0]["name"]
+
+    def label_of(self, user: str) -> str:
+        """The name, with what tells namesakes apart."""
+        mark = self._namesakes.get(user)
+        return self.name_of(user) + (f" ({mark})" if mark else "")
+
+    @cached_property
+    def _namesakes(self) -> dict[str, str]:
+        return {row["user"]: row["mark"] for row in self.rows(NAMESAKES)}
+
+    @cached_property
+    def is_live(self) -> bool:
+        """False on static pages."""
+        return bool(self.links.form(""))
+
+    def filter_link(self, path: str, listing: str, show: str) -> str:
+        """To a listing's filtered rows.
+
+        Empty on a group's static page, since they would be too many files.
+        """
+        offered = self.is_live or not self.group
+        return f"{self.link(path, **{f'{listing}_show': show})}#um-{listing}" if offered else ""
 
     def link(self, path: str, **query: str) -> str:
         """To another page or download, keeping the group and the dates."""
@@ -87,16 +109,14 @@ class View(Saving):
         assert self.dates
         return [day_of(time, self.course.timezone) for time in (self.dates.since + 1, self.dates.until)]
 
-    def link_as_form(self) -> tuple[str, list[tuple[str, str]]]:
-        """This page without its dates, as the action and the hidden fields of a form that asks for others."""
-        action, _, query = self.link(self.path, **dict.fromkeys(KEYS, "")).partition("?")
-        return action, parse_qsl(query)
+    def link_as_form(self, path: str = "", **query: str) -> tuple[str, list[tuple[str, str]]]:
+        """A page, by default this one, as the action and the hidden fields of a form that asks for more."""
+        action, _, query_string = self.link(path or self.path, **query).partition("?")
+        return action, parse_qsl(query_string)
 
     def student_link(self, user: str, file: str = "") -> str:
         """A served page hands the dates on to its tabs. Static ones would be a file for each choice."""
-        kept = {
-            key: self.query[key] for key in KEYS if self.query.get(key) and self.links.form("") and not file
-        }
+        kept = {key: self.query[key] for key in KEYS if self.query.get(key) and self.is_live and not file}
         return self.links.to(student_path(user) + (f"/{file}" if file else ""), kept)
 
     def moment(self, time: int | None, clock: bool = True) -> str:
@@ -147,7 +167,9 @@ class View(Saving):
 
 def place_in(query: Mapping[str, str]) -> dict[str, str]:
     kept = ("saved", *KEYS)
-    return {key: query[key] for key in query if key in kept or re.fullmatch(r"[a-z]+_(page|order)", key)}
+    return {
+        key: query[key] for key in query if key in kept or re.fullmatch(r"[a-z]+_(page|order|show|find)", key)
+    }
 
 
 def student_path(user: str) -> str:

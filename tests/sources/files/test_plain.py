@@ -58,7 +58,7 @@ def test_threads_follow_from_parents(tmp_path):
     [
         ("user,role\n1,wizard\n", "files.staff_roles"),
         ("user,grade\n1,5\n1,6\n", "several grades, at lines 2, 3"),
-        ("user,grade\n1,A\n2,B\n", "no grade that is a number"),
+        ("user,grade\n1,good\n2,weak\n", "no grade that is a number"),
         ('user,grade\n1,"1,234"\n', "decimals or thousands"),
         ("user,grade\n1.23457E+15,5\n", "rounded the ids"),
         ("user,grade\n1,5,5\n2,6,5\n", "more cells than the header"),

@@ -110,7 +110,8 @@ def test_deadlines_follow_overrides_and_extensions(changed):
     due = course.deadlines.set_index(["item", "user"])["time"]
     assert [due["38", user] for user in ("", "7", "8", "9", "19")] == [1761519540, 100, 200, 500, 300]
     assert [due["35", "7"], due["35", "8"], due["35", "19"], due["36", "19"]] == [0, 50, 700, 0]
-    assert due["37", "10"] == 0 and ("37", "7") not in due and "78" not in due
+    exempt = set(zip(course.exempt["item"], course.exempt["user"], strict=True))
+    assert {("37", "10"), ("78", "")} <= exempt and ("37", "7") not in exempt
 
 
 def test_a_team_submission_counts_once_for_each_member(changed):

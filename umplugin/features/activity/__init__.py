@@ -30,6 +30,11 @@ RECENT_SESSIONS = _sessions.table(
     translated=("items",),
 )
 
+CLASS_WEEKS = _sessions.table(
+    "class_weeks: monday days",
+    "The median number of days with a visit in each week, among those who have come.",
+)
+
 
 class SessionSettings(Section):
     gap_minutes: Positive = setting(30, "A longer pause than this ends a session.")

@@ -6,8 +6,7 @@ from typing import Any
 from umplugin.core.days import WEEK, day_of
 from umplugin.core.phrases import Phrase, counted, phrase
 from umplugin.features.activity import RECENT_SESSIONS, SESSIONS, STUDENTS
-from umplugin.views.listing import listing
-from umplugin.views.pages import MY_MODEL, ONE_STUDENT, OVERVIEW, STUDENTS_PAGE, TEACHER_BLOCK, panel
+from umplugin.views.pages import MY_MODEL, ONE_STUDENT, OVERVIEW, TEACHER_BLOCK, panel
 from umplugin.views.view import View
 
 # A period is 7 times 24 hours, numbered back from 0, so that the latest is whole on a Monday morning too.
@@ -114,17 +113,6 @@ def rhythm(view: View) -> dict[str, Any] | None:
         "most": max(starts.values()),
         "weekday": max(range(7), key=lambda weekday: sum(grid[weekday])),
         "peak": (peak, peak + PEAK_HOURS),
-    }
-
-
-@panel({STUDENTS_PAGE: 10}, dated=True)
-def roster(view: View) -> dict[str, Any]:
-    """Every student's totals, and the way to their page."""
-    rows = view.rows(STUDENTS)
-    orders = ("name", "last_seen", "-active_days", "-minutes") if view.course.has_log else ("name",)
-    return {
-        "listing": listing(view, "roster", rows, orders),
-        "came": sum(bool(row["events"]) for row in rows),
     }
 
 

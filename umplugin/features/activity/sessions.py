@@ -6,9 +6,9 @@ import pandas as pd
 from umplugin.analysis.events import local_seconds
 from umplugin.analysis.inputs import NO_LOG, Inputs
 from umplugin.core.arrays import Ints
-from umplugin.core.days import DAY, HOUR, weekday_of
+from umplugin.core.days import DAY, HOUR, monday_of, weekday_of
 from umplugin.core.table import Results
-from umplugin.features.activity import RECENT_SESSIONS, SESSIONS, STUDENTS
+from umplugin.features.activity import CLASS_WEEKS, RECENT_SESSIONS, SESSIONS, STUDENTS
 
 RECENT = 8
 ITEMS_SHOWN = 5
@@ -20,7 +20,7 @@ def analyse(inputs: Inputs) -> Results:
     names = course.people["name"].array[course.is_student]
     if not course.has_log:
         unknown = pd.DataFrame({"user": users, "name": names}).reindex(columns=STUDENTS.columns)
-        return {STUDENTS: unknown} | dict.fromkeys((SESSIONS, RECENT_SESSIONS), NO_LOG)
+        return {STUDENTS: unknown} | dict.fromkeys((SESSIONS, RECENT_SESSIONS, CLASS_WEEKS), NO_LOG)
 
     local, seconds = local_seconds(events.time, course.timezone), np.nan_to_num(events.duration)
     day, begins = local // DAY, np.flatnonzero(events.opens)
@@ -40,15 +40,28 @@ def analyse(inputs: Inputs) -> Results:
     )
     student, last_seen = events.student[first], np.full(count, np.nan)
     last_seen[events.student] = events.time
+    new_day = ~sessions.duplicated(["user", "day"]).to_numpy()
     totals = (
         np.bincount(events.student, minlength=count),
         np.bincount(events.student[begins], minlength=count),
-        np.bincount(student[~sessions.duplicated(["user", "day"])], minlength=count),
+        np.bincount(student[new_day], minlength=count),
         np.bincount(events.student, seconds / 60, count).round(1),
         pd.array(last_seen, dtype="Int64"),
     )
     students = pd.DataFrame(dict(zip(STUDENTS.columns, (users, names, *totals), strict=True)))
-    return {SESSIONS: sessions, STUDENTS: students, RECENT_SESSIONS: _recent(inputs, begins)}
+    return {
+        SESSIONS: sessions,
+        STUDENTS: students,
+        RECENT_SESSIONS: _recent(inputs, begins),
+        CLASS_WEEKS: _class_weeks(student[new_day], day[first][new_day]),
+    }
+
+
+def _class_weeks(student: Ints, day: Ints) -> pd.DataFrame:
+    (week, mondays), (visitor, visitors) = pd.factorize(monday_of(day), sort=True), pd.factorize(student)
+    days = np.zeros((len(mondays), len(visitors) or 1), np.int8)
+    np.add.at(days, (week, visitor), 1)
+    return pd.DataFrame({"monday": mondays, "days": np.median(days, axis=1)})
 
 
 def _recent(inputs: Inputs, begins: Ints) -> pd.DataFrame:

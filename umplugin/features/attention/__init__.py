@@ -6,30 +6,27 @@ from umplugin.features.attention.settings import AttentionSettings
 
 CONTACTED = EntryKind("contacted", bool)
 
-_signs = Analysis("signs", "student_signs", uses=("behaviours",))
-_attention = Analysis("attention", "ranking", needs=("signs",), timed=True)
+_attention = Analysis("attention", "ranking", needs=("work",), uses=("behaviours",), timed=True)
 
-SIGNS = _signs.table(
-    "signs: user name last_seen engagement never_came quiet usual_gap signs silence unsubmitted "
-    "lower_cluster",
-    "What each student's record shows, whatever the time: signs of trouble and work not handed in.",
-    grade_columns=("lower_cluster",),
-)
-CLASS_PACE = _signs.table(
+CLASS_PACE = _attention.table(
     "class_pace: last_busy_day first_day",
     "The last day on which the class was at work, and the first on which the log has any of them.",
     audience=Audience.ANY_TEACHER,
 )
-ATTENTION = _attention.export(
-    "attention: user rank reasons name flagged habit_reason",
-    "Students in order of who may need the teacher most. Only those with reasons are flagged.",
-    grade_columns=("habit_reason",),
-    named=True,
-    rank="rank",
-    class_columns=("reasons",),
-    translated=("reasons",),
+_COLUMNS = "user rank reasons name flagged habit_reason remarks change"
+_SHAPE = {"named": True, "rank": "rank"} | dict.fromkeys(
+    ("class_columns", "translated"), ("reasons", "remarks")
 )
-
+WITHOUT_MARKS = _attention.table(
+    f"attention_without_marks: {_COLUMNS}", "The attention list, from hand-ins and activity alone.", **_SHAPE
+)
+ATTENTION = _attention.export(
+    f"attention: {_COLUMNS}",
+    "Students in order of who may need the teacher most. Only those with reasons are flagged; remarks are "
+    "lesser signs. Against a week ago, the change is new, still or recovered.",
+    without_grades=WITHOUT_MARKS,
+    **_SHAPE,
+)
 
 SETTINGS = {"attention": AttentionSettings}
 FUNCTIONS = ("attention_list",)

@@ -12,8 +12,6 @@ import pandas as pd
 from umplugin.core.arrays import Ints, Mask
 from umplugin.core.days import DAY
 
-# Starts are spread if the middle half of them take longer than this.
-SPREAD_DAYS = 21
 FEWEST_COMPARED = 5
 LONGEST_COMPARED_DAYS = 365
 # Whoever has got this far, against those who go furthest, has finished: by the material, or else by time.
@@ -22,12 +20,6 @@ FINISHED_BY_MATERIAL, FINISHED_BY_TIME = 0.9, 0.7
 ORDERED_SHARE = 0.4
 # Opened by this share of those who have had time for it, or by enough to compare with.
 COMMON_SHARE = 0.25
-
-
-def starts_are_spread(began: Ints) -> bool:
-    return len(began) >= 2 * FEWEST_COMPARED and bool(
-        np.ptp(np.quantile(began, [0.25, 0.75])) > SPREAD_DAYS * DAY
-    )
 
 
 @dataclass(frozen=True)

@@ -9,6 +9,7 @@ from umplugin.core.days import DAY
 from umplugin.core.table import Row
 from umplugin.features.activity import SESSIONS
 from umplugin.features.attention import ATTENTION, CLASS_PACE, CONTACTED
+from umplugin.features.work.student_panels import work_of
 from umplugin.views.listing import listing
 from umplugin.views.pages import ONE_STUDENT, OVERVIEW, TEACHER_BLOCK, panel
 from umplugin.views.view import View
@@ -33,7 +34,9 @@ def attention(view: View) -> dict[str, Any]:
 
 def _active_days(view: View, user: str) -> list[int]:
     """In each seven days up to the class's last working day, the oldest first."""
-    last = view.rows(CLASS_PACE)[0]["last_busy_day"]
+    if not (pace := view.rows(CLASS_PACE)):
+        return []
+    last = pace[0]["last_busy_day"]
     days = view.select(SESSIONS, "SELECT DISTINCT day FROM facts", [user])
     weeks = Counter(max(0, last - row["day"]) // 7 for row in days)
     return [weeks[ago] for ago in reversed(range(WEEKS_SHOWN))]
@@ -56,7 +59,16 @@ def attention_brief(view: View) -> dict[str, Any]:
 def attention_reasons(view: View) -> dict[str, Any] | None:
     """Why one student is on the attention list."""
     rows = view.own(ATTENTION)
-    return {"row": rows[0], "contacted": contacts(view).get(view.subject)} if rows else None
+    if not rows:
+        return None
+    work = work_of(view, view.subject)
+    return {
+        "row": rows[0],
+        "remarks": rows[0]["remarks"] or [],
+        "has_work": bool(work),
+        "has_marks": any(row["mark"] is not None for row in work),
+        "contacted": contacts(view).get(view.subject),
+    }
 
 
 def contacts(view: View) -> dict[str, int]:

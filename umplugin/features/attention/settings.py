@@ -16,12 +16,12 @@ class AttentionSettings(Section):
         3, "Times a student's usual gap between visits that count as gone quiet.", ge=1
     )
     class_share: float = setting(
-        0.5, "Share of the class that must open or hand in something before all should.", gt=0, le=1
+        0.5, "Share of the class that must open something before all should.", gt=0, le=1
     )
     forum_share: float = setting(
         0.75, "Share of the class that must post before silence is a reason.", gt=0, le=1
     )
-    deadline_days: Count = setting(21, "Days for which a missed deadline stays a reason.")
+    deadline_days: Count = setting(21, "Days for which missing the latest task stays a reason.")
     behind_share: Share = setting(
         0.4, "A student who opened less than this share of the expected material is behind."
     )

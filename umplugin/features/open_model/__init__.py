@@ -8,6 +8,7 @@ CONTEXT = EntryKind("context", dict[str, str])
 # Keyed by one of INFERENCES: a student's comment, and the time of the one that a teacher dealt with.
 DISPUTE, SETTLED = EntryKind("dispute", str), EntryKind("settled", int)
 INFERENCES = {
+    "work": N_("Work"),
     "level": N_("Collaboration level"),
     "process": N_("Forum activity"),
     "activity": N_("Time in the course"),

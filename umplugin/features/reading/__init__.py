@@ -3,6 +3,7 @@
 from umplugin.core.entries import EntryKind
 from umplugin.core.table import Analysis, Audience
 from umplugin.features.reading.settings import PreferenceSettings, RecommendationSettings
+from umplugin.features.work import JOINED
 
 LEVELS = ("beginning", "intermediate", "advanced")
 # Each indicator, with the count that it is drawn from.
@@ -14,7 +15,7 @@ RATING = EntryKind("rating", int)
 SIGNALS = EntryKind("signals", dict[str, int], at_once=False)
 
 _preferences = Analysis("preferences", "preferences", reads=(RATING, SIGNALS))
-_recommendations = Analysis("recommendations", "recommendations", needs=("preferences",))
+_recommendations = Analysis("recommendations", "recommendations", needs=("preferences",), reads=(JOINED,))
 
 PREFERENCES = _preferences.export(
     "preferences: user item name seconds scrolls saves mentions read_long scrolled saved discussed rating "

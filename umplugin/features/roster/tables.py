@@ -1,11 +1,14 @@
 """The people, groups and activities that pages name."""
 
+from collections import defaultdict
+
 import pandas as pd
 
 from umplugin.analysis.inputs import Inputs
 from umplugin.core import roster
 from umplugin.core.course import cells
 from umplugin.core.days import day_of
+from umplugin.core.keys import folded
 from umplugin.core.phrases import Phrase, dated, phrase
 from umplugin.core.table import Results
 
@@ -41,6 +44,7 @@ def analyse(inputs: Inputs) -> Results:
         roster.FULL_NAMES: course.people[course.people["full_name"] != ""][["user", "full_name"]].set_axis(
             roster.FULL_NAMES.columns, axis=1
         ),
+        roster.NAMESAKES: _namesakes(inputs, {user: group_names[team] for user, team in first_team.items()}),
         roster.CLOSED_ITEMS: course.items[course.items["open_to"] == "none"][["item"]],
         roster.BARRED_ITEMS: pd.DataFrame(
             [
@@ -61,6 +65,18 @@ def analyse(inputs: Inputs) -> Results:
         roster.CHOICES: _choices(inputs),
         roster.NOTES: pd.DataFrame({"note": [*course.notes, *_short_log(inputs)]}),
     }
+
+
+def _namesakes(inputs: Inputs, teams: dict[str, str]) -> pd.DataFrame:
+    """By their teams where those differ, else by their ids."""
+    named = defaultdict(list)
+    for user, name in cells(inputs.course.people[inputs.course.is_student], "user", "name"):
+        named[folded(name)].append(user)
+    rows = []
+    for users in (users for users in named.values() if users[1:]):
+        apart = len({teams[user] for user in users if user in teams}) == len(users)
+        rows += [(user, teams[user] if apart else f"#{user}") for user in users]
+    return pd.DataFrame(rows, columns=roster.NAMESAKES.columns)
 
 
 def _teams(inputs: Inputs) -> set[str]:

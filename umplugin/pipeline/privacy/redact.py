@@ -8,13 +8,10 @@ import numpy as np
 import pandas as pd
 
 from umplugin.core.arrays import Mask
-from umplugin.core.course import COLUMNS, Course, build_course, cells
+from umplugin.core.course import COLUMNS, DATED, DEEDS, Course, build_course, cells
 from umplugin.core.erasures import Erasures
 from umplugin.core.phrases import is_phrase
 from umplugin.pipeline.privacy.names import cutoffs_by_name, is_erased_name
-
-# What people do themselves. A grade is a teacher's doing, and alone brings nobody back.
-ACTIVITY = ("events", "posts", "submissions")
 
 
 def redact(course: Course, erasures: Erasures, by_name: bool = False) -> Course:
@@ -37,11 +34,12 @@ def redact(course: Course, erasures: Erasures, by_name: bool = False) -> Course:
     if not erased:
         return course
     parts = {field.name: getattr(course, field.name) for field in fields(course)}
-    for name in (*ACTIVITY, "grades"):
+    for name in DATED:
         parts[name] = parts[name][_is_later(parts[name], erased)]
-    absent = set(erased).difference(*(parts[name]["user"].unique() for name in ACTIVITY))
+    # A grade is a teacher's doing, and alone brings nobody back.
+    absent = set(erased).difference(*(parts[name]["user"].unique() for name in DEEDS))
     for name, columns in COLUMNS.items():
-        if "user" in columns and name not in ACTIVITY:
+        if "user" in columns and name not in DEEDS:
             # Mentions are undated totals, which would include the erased messages.
             gone = erased.keys() if name == "mentions" else absent
             parts[name] = parts[name][~parts[name]["user"].isin(list(gone))]

@@ -9,13 +9,14 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from umplugin.core.course import COLUMNS, Course, build_course, cells
+from umplugin.core.course import COLUMNS, DEEDS, Course, build_course, cells, completed, last_deed
 from umplugin.core.errors import InputError
 from umplugin.core.phrases import N_, Phrase, phrase
 from umplugin.sources.current_run import current_run, reset_that_counts
 from umplugin.sources.files.clocks import is_ahead
 from umplugin.sources.files.identities import join_people
 from umplugin.sources.files.labels import labelled, relabel, where
+from umplugin.sources.files.named_work import join_work, with_hand_ins_told_apart
 from umplugin.sources.files.overlap import merge_events
 from umplugin.sources.files.part import CoursePart, Reading
 from umplugin.sources.files.threads import logged_posts, merge_posts, place_in_forums
@@ -36,6 +37,7 @@ _NO_STUDENTS = phrase(
 )
 # What makes a row of each frame the same row in another file.
 _KEYS = {"items": ["item"], "groups": ["group"], "sections": ["section"], "grades": ["user", "name"]}
+_KEYS["deadlines"] = ["item", "user"]
 
 
 def combine(
@@ -43,17 +45,19 @@ def combine(
 ) -> Course:
     # A file that describes the course itself has the first word.
     parts = sorted(parts, key=lambda part: ("sections" not in part.frames, not part.has_ids))
-    parts = _one_kind_of_person(parts)
+    parts = _one_kind_of_person(with_hand_ins_told_apart(parts))
     logs = [part for part in parts if "events" in part.frames]
     exports = [part for part in parts if "posts" in part.frames]
-    if not logs and not exports:
+    handed_in = [part for part in parts if len(part.frames.get("submissions", ()))]
+    if not (logs or exports or handed_in):
         later = ", or give a later --as-of" if reading.as_of else ""
         raise InputError(f"The files hold neither events nor posts. Add a log or a forum export{later}.")
     fields: dict[str, Any] = {"id": reading.course or "1", "has_log": bool(logs)}
-    fields["name"] = reading.name or (logs or exports)[0].file
+    fields["name"] = reading.name or (logs or exports or handed_in)[0].file
     for part in reversed(parts):
         fields |= part.course
     _name_items_alike(logs)
+    join_work(parts)
     _leave_out_the_future(parts)
     reset = _reset_of(logs)
     _forget_those_before(reset, logs)
@@ -65,7 +69,7 @@ def combine(
     dropped = sum((part.dropped for part in parts), Counter[str]())
     if logs:
         frames["events"] = _own_events(logs, reset, dropped)
-    # Only Moodle's own logs tell posts and hand-ins from other events.
+    # Only Moodle's own logs tell posts from other events.
     moodle_log = any("object" in part.frames["events"] for part in logs)
     logged = logged_posts(frames["events"]) if moodle_log else pd.DataFrame()
     fields["has_posts"] = bool(exports) or moodle_log
@@ -77,17 +81,16 @@ def combine(
     elif len(logged):
         frames["posts"], fields["replies_known"] = logged, False
         notes.append(_APPROXIMATE)
-    if moodle_log and "submissions" not in frames:
-        handing_in = where(frames["events"]["action"], {"submit", "submit_quiz"}.__contains__)
-        frames["submissions"] = frames["events"][handing_in]
-    if reading.as_of is None and "grades" in frames:
+    if logs and "sections" not in parts[0].frames:
+        frames["submissions"] = _with_logged_hand_ins(frames, moodle_log)
+    if reading.as_of is None:
         # Final grades come after the last event, which is otherwise where the course is cut.
-        times = (frames[name]["time"].to_numpy() for name in ("events", "posts") if name in frames)
-        frames["grades"]["time"] = frames["grades"]["time"].clip(upper=max(t.max(initial=0) for t in times))
+        for name in frames.keys() & {"grades", "marks"}:
+            frames[name]["time"] = frames[name]["time"].clip(upper=last_deed(frames))
     course = build_course(
         timezone=timezone, as_of=reading.as_of, dropped=dict(dropped), notes=tuple(notes), **fields, **frames
     )
-    if course.events.empty and course.posts.empty and reading.as_of is None:
+    if not course.as_of:
         reasons = ", ".join(f"{reason}: {count:,}" for reason, count in dropped.items()) or "none"
         raise InputError(f"The files hold no event or post to analyse (rows left out: {reasons}). Add a log.")
     # A table that states its students is taken at its word.
@@ -118,6 +121,16 @@ def _one_kind_of_person(parts: Sequence[CoursePart]) -> list[CoursePart]:
     ]
 
 
+def _with_logged_hand_ins(frames: dict[str, pd.DataFrame], moodle_log: bool) -> pd.DataFrame:
+    handing_in = where(frames["events"]["action"], {"submit", "submit_quiz"}.__contains__)
+    logged = completed("submissions", frames["events"][handing_in])
+    if (stated := frames.get("submissions")) is None:
+        return logged
+    # A completion may mean no more than a look, so Moodle's own word on a hand-in stands.
+    first, other = (logged, stated) if moodle_log else (stated, logged)
+    return pd.concat([first, other[~other["item"].isin(first["item"])]], ignore_index=True)
+
+
 def _stacked(name: str, parts: Sequence[CoursePart]) -> pd.DataFrame:
     frames = [part.frames[name] for part in parts if name in part.frames]
     if name in ("groups", "members") and "groupings" in parts[0].frames:
@@ -130,7 +143,7 @@ def _stacked(name: str, parts: Sequence[CoursePart]) -> pd.DataFrame:
 
 def _leave_out_the_future(parts: Sequence[CoursePart]) -> None:
     """A few rows from a wrong clock would move the as-of time there."""
-    for part, name in product(parts, ("events", "posts")):
+    for part, name in product(parts, DEEDS):
         if name in part.frames and (ahead := is_ahead(part.frames[name]["time"].to_numpy())).any():
             part.frames[name] = part.frames[name][~ahead]
             part.dropped[N_("dated in the future")] += int(ahead.sum())

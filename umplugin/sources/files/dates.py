@@ -16,6 +16,7 @@ from umplugin.sources.files.date_wordings import Wording, named_months, understa
 from umplugin.sources.files.labels import Mask
 from umplugin.sources.files.part import Reading
 from umplugin.sources.files.shapes import Shapes, split_numbers
+from umplugin.sources.files.sheet import Sheet
 
 _YEAR = 365.25
 _FIRST_YEAR, _LAST_YEAR = 1970, 2099
@@ -51,6 +52,18 @@ def read_times(cells: pa.ChunkedArray, file: str, reading: Reading, needs_clock:
         seconds[local] = from_clock(seconds[local], reading.zone)
     seconds[bad] = 0
     return Times(seconds, bad, seconds > (reading.as_of or np.inf), bool(local.any()))
+
+
+def optional_times(sheet: Sheet, column: int | None, reading: Reading) -> Ints:
+    """0 for an empty cell. A cell that holds anything else but a time refuses the file."""
+    seconds = np.zeros(len(sheet), np.int64)
+    if column is not None and (filled := sheet.users(column) != "").any():
+        times = read_times(sheet.cells(column).filter(filled), sheet.name, reading, needs_clock=False)
+        seconds[filled] = times.seconds
+        if times.bad.any():
+            place = sheet.point_at(filled & (seconds == 0), column)
+            raise InputError(f"{sheet.name} has no readable time at {place}. Correct it, or leave it empty.")
+    return seconds
 
 
 def _from_numbers(cells: pa.ChunkedArray, numeric: Mask) -> tuple[Ints, Mask, Mask]:

@@ -17,6 +17,8 @@ def course_from_frames(
     people: pd.DataFrame | None = None,
     grades: pd.DataFrame | None = None,
     *,
+    deadlines: pd.DataFrame | None = None,
+    submissions: pd.DataFrame | None = None,
     settings: Settings | None = None,
     as_of: int | None = None,
 ) -> Course:
@@ -28,7 +30,8 @@ def course_from_frames(
     timezone = settings.timezone or "UTC"
     reading = Reading(settings, settings.files.timezone or timezone, as_of=as_of, name="Course")
     parts = []
-    for table, frame in {"events": events, "posts": posts, "people": people, "grades": grades}.items():
+    given = {"events": events, "posts": posts, "people": people, "grades": grades}
+    for table, frame in (given | {"deadlines": deadlines, "submissions": submissions}).items():
         if frame is not None and len(frame):
             sheet = from_frame(f"The {table} frame", frame)
             if not (found := read_plain(sheet, reading, [table])):

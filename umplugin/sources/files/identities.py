@@ -101,7 +101,7 @@ def _join(part: CoursePart, directory: Directory, notes: list[Phrase], has_roste
         key: person.name if person.email and person.name in key else key
         for key, person in part.people.items()
     }
-    found = {key: directory.find(names[key], person.email) for key, person in part.people.items()}
+    found = {key: _candidates(directory, key, names[key], person) for key, person in part.people.items()}
     claims = Counter(user for users in found.values() if len(users) == 1 for user in users)
     joined = {key: min(users) for key, users in found.items() if len(users) == 1 and claims[min(users)] == 1}
     joined |= {key: key for key, users in found.items() if users == {key}}
@@ -129,10 +129,20 @@ def _join(part: CoursePart, directory: Directory, notes: list[Phrase], has_roste
         directory.add(user, part.people[key])
     for name, frame in part.frames.items():
         if "user" in frame:
+            for_everyone = frame["user"] == ""
             users = relabel(frame["user"], lambda key: joined.get(key, ""))
             frame = frame.assign(user=users if name == "events" else users.astype("str"))
-            part.frames[name] = frame if name == "events" else frame[frame["user"] != ""]
+            part.frames[name] = frame if name == "events" else frame[for_everyone | (frame["user"] != "")]
     return set(joined.values()).union(*found.values()) if fits else None
+
+
+def _candidates(directory: Directory, key: str, name: str, person: Person) -> set[str]:
+    """A row with an id and a name joins by name only someone whom the other files know by nothing else."""
+    if key.isdecimal() and key in directory.people:
+        return {key}
+    if (found := directory.find(name, person.email)) or not person.name:
+        return found
+    return {user for user in directory.find(person.name, person.email) if directory.people[user].name == user}
 
 
 def _absentees(unmatched: list[str], directory: Directory, claimed: set[str]) -> list[str]:

@@ -8,11 +8,47 @@ import numpy as np
 from umplugin.core.arrays import Floats
 from umplugin.core.errors import InputError
 from umplugin.core.phrases import N_, phrase
-from umplugin.sources.files.labels import where
+from umplugin.sources.files.labels import fold, where
 from umplugin.sources.files.sheet import Sheet
 
 _NUMBER = re.compile(r"[+-]?(\d+(\.\d*)?|\.\d+)(e[+-]?\d{1,2})?")
 _GROUPED = re.compile(r"[+-]?[1-9]\d{0,2}(,\d{3})+")
+
+
+# Results as points. A fail is 0 on both scales.
+_RESULT_WORDS = (
+    "Fail|Failed|Not passed|Withdrawn|Withdrew|Dropped|Dropped out|Dropout|Suspenso|No apto|Reprobado"
+    "|No presentado|Ajourné|Échec|Nicht bestanden|Reprovado",
+    "Pass|Passed|Aprobado|Apto|Admis|Bestanden|Aprovado",
+    "Merit|Credit|Notable",
+    "Distinction|Sobresaliente",
+    "High distinction|Matrícula de honor",
+)
+_RESULTS = {fold(word): points for points, words in enumerate(_RESULT_WORDS) for word in words.split("|")}
+_LETTERS = {
+    letter + sign: round(points + step * bool(points), 1)
+    for letter, points in {"a": 4, "b": 3, "c": 2, "d": 1, "e": 0.5, "f": 0}.items()
+    for sign, step in {"": 0.0, "+": 0.3, "*": 0.3, "-": -0.3, "−": -0.3}.items()
+}
+
+
+def read_words(sheet: Sheet, column: int) -> Floats:
+    """A column of letters, or of words such as Pass and Fail, as points. NaN for any other cell."""
+    cells = sheet.text(column)
+    if is_pass_or_fail(sheet, column):
+        points = [_RESULTS.get(fold(text), np.nan) for text in cells.categories]
+    else:
+        points = [_LETTERS.get(text.lower().replace(" ", ""), np.nan) for text in cells.categories]
+    if scale := sorted(pair for pair in zip(points, cells.categories, strict=True) if not np.isnan(pair[0])):
+        listed = ", ".join(f"{word} {value:g}" for value, word in scale)
+        sheet.notes.append(
+            phrase("%(file)s: grades count as points: %(scale)s.", file=sheet.name, scale=listed)
+        )
+    return np.array(points, float)[cells.codes]
+
+
+def is_pass_or_fail(sheet: Sheet, column: int) -> bool:
+    return any(fold(text) in _RESULTS for text in sheet.text(column).categories)
 
 
 def read_marks(sheet: Sheet, column: int) -> Floats:

@@ -9,6 +9,9 @@ import pandas as pd
 from umplugin.core.phrases import Phrase
 from umplugin.settings import Settings
 
+# The time of a mark whose file does not say when it was given. No as-of time that is asked for reaches it.
+UNDATED = 1 << 40
+
 
 @dataclass(frozen=True)
 class Reading:
@@ -31,6 +34,7 @@ class Person:
     staff_sign: str = ""
     suspended: bool = False
     enrolled: int = 0
+    left: int = 0
     finished: int = 0
 
 
@@ -43,6 +47,8 @@ class CoursePart:
     people: dict[str, Person] = field(default_factory=dict)
     # False where the keys of `people` may be names, to be looked up among the other files' people.
     has_ids: bool = True
+    # Whether its items are names, to be looked up among the other files' activities.
+    names_items: bool = False
     # Whether those whom no other file knows are students all the same.
     adds_people: bool = True
     # Whether the file lists every student, so that nobody else is one.

@@ -1,31 +1,34 @@
-"""The plain tables of events, posts, people and grades, for any LMS."""
+"""The plain tables, for any LMS."""
 
 import re
 from collections.abc import Callable, Mapping, Sequence
+from pathlib import PurePath
 from typing import cast
 
 import numpy as np
 import pandas as pd
 
+from umplugin.core.days import WEEK
 from umplugin.core.errors import InputError
-from umplugin.core.phrases import N_
 from umplugin.settings.files import FileSettings
-from umplugin.sources.files.dates import read_times
+from umplugin.sources.files.dates import optional_times, read_times
 from umplugin.sources.files.labels import combinations, fold, relabel, where
-from umplugin.sources.files.marks import note_words, read_marks
+from umplugin.sources.files.marks import is_pass_or_fail, note_words, read_marks, read_words
 from umplugin.sources.files.part import CoursePart, Person, Reading
-from umplugin.sources.files.sheet import NO_ID, NO_TIME, Faults, Sheet
+from umplugin.sources.files.sheet import NO_ID, NO_TIME, NO_USER, Columns, Faults, Sheet
 from umplugin.sources.files.vocabulary import split_context
+from umplugin.sources.files.work import read_deadlines, read_submissions
 
-Columns = Mapping[str, int]
-_NO_USER = N_("no user")
+_NEARLY_ALL, _ENDING_WITHIN = 0.9, 2 * WEEK
 
 # For each table: the columns that it needs, those of which it needs one, and the optional ones.
 _TABLES = {
     "posts": ("post parent user time", "", "thread forum role"),
+    "submissions": ("user item time", "", "score maximum marked"),
     "events": ("user time", "action item", "role"),
+    "deadlines": ("item due", "", "user"),
     "grades": ("user grade", "", "time"),
-    "people": ("user", "name role group", "email"),
+    "people": ("user", "name role group enrolled left", "email"),
 }
 _OTHER_NAMES = {
     "user": "userid student studentid username actorid personid",
@@ -38,8 +41,16 @@ _OTHER_NAMES = {
     "forum": "discussiontopictitle",
     "group": "team",
     "email": "emailaddress",
-    "grade": "finalgrade score mark result note nota currentscore",
+    "grade": "finalgrade score mark result finalresult note nota currentscore",
+    "due": "duedate deadline",
+    "score": "mark grade points",
+    "maximum": "max outof",
+    "marked": "graded",
 }
+_ITEM_NAMES = ["task", "assignment", "assessment"]
+_HANDED_IN_NAMES = ["submitted", "handedin"]
+# Its columns are those of events, so without a score it takes one of these in its name.
+_SUBMISSIONS_NAME = re.compile("submission|handin|handedin")
 
 
 def find_columns(header: Sequence[str], table: str, settings: FileSettings) -> Columns | None:
@@ -51,6 +62,8 @@ def find_columns(header: Sequence[str], table: str, settings: FileSettings) -> C
         names += _OTHER_NAMES.get(column, "").split() + ["id"] * (column == "user" and "time" not in needed)
         names += ["name", "fullname", "studentname"] * (column == "user" and table == "grades")
         names += ["type"] * (column == "role" and table == "people")
+        if table in ("deadlines", "submissions"):
+            names += {"item": _ITEM_NAMES, "time": _HANDED_IN_NAMES}.get(column, [])
         if found := [titles.index(name) for name in names if name in titles]:
             columns[column] = found[0]
     # A table of posts or events that lacks a column must not pass for a smaller table.
@@ -69,12 +82,20 @@ def read_plain(sheet: Sheet, reading: Reading, tables: Sequence[str] = tuple(_TA
     for row, header in enumerate(sheet.head):
         found = {table: find_columns(header, table, reading.settings.files) for table in tables}
         matching = {table: columns for table, columns in found.items() if columns}
+        if "events" in matching and "submissions" in matching and not _is_work(sheet.name, matching):
+            del matching["submissions"]
         # One table may hold both people and their grades.
         if names := list(matching)[: 2 if "grades" in list(matching)[:1] else 1]:
             if names == ["grades", "people"] and not {"role", "group"} & set(matching["people"]):
                 names = ["grades"]
             return [_READERS[name](sheet.below(row), matching[name], reading) for name in names]
     return []
+
+
+def _is_work(file: str, matching: Mapping[str, Columns]) -> bool:
+    if "action" in matching["events"]:
+        return False
+    return "score" in matching["submissions"] or bool(_SUBMISSIONS_NAME.search(fold(PurePath(file).name)))
 
 
 def _events(sheet: Sheet, columns: Columns, reading: Reading) -> CoursePart:
@@ -106,7 +127,7 @@ def _dated(
     times = read_times(sheet.cells(columns["time"]), sheet.name, reading, needs_clock)
     read = {name: sheet.text if name in ("action", "item", "forum") else sheet.ids for name in texts}
     frame = pd.DataFrame({name: read[name](columns.get(name)) for name in texts} | {"time": times.seconds})
-    faults: Faults = {NO_TIME: (times.bad, columns["time"]), _NO_USER: (frame["user"].array == "", None)}
+    faults: Faults = {NO_TIME: (times.bad, columns["time"]), NO_USER: (frame["user"].array == "", None)}
     frame["user"] = sheet.users(columns["user"])
     if "post" in frame:
         faults[NO_ID] = (frame["post"].array == "", None)
@@ -116,13 +137,16 @@ def _dated(
 
 
 def _grades(sheet: Sheet, columns: Columns, reading: Reading) -> CoursePart:
+    columns = {**columns, "grade": _column_of_numbers(sheet, columns["grade"], reading)}
     marks, users = read_marks(sheet, columns["grade"]), sheet.users(columns["user"])
+    if worded := np.isnan(marks).all():
+        marks = read_words(sheet, columns["grade"])
     note_words(sheet, columns["grade"], marks)
     grades = pd.DataFrame({"user": users.astype("str"), "name": "", "grade": marks, "time": 0})
     if where(sheet.text(columns["grade"]), lambda text: "%" in text).any():
         grades["maximum"] = 100.0
     graded = ~np.isnan(marks)
-    faults: Faults = {_NO_USER: (graded & (users == ""), None)}
+    faults: Faults = {NO_USER: (graded & (users == ""), None)}
     if "time" in columns:
         times = read_times(sheet.cells(columns["time"]), sheet.name, reading, needs_clock=False)
         grades["time"] = times.seconds
@@ -133,13 +157,23 @@ def _grades(sheet: Sheet, columns: Columns, reading: Reading) -> CoursePart:
         raise InputError(f"{sheet.name} gives one person several grades, at {place}. Keep one row each.")
     people = {user: Person() for user in users.categories.tolist() if user}
     grades = grades.sort_values("time", kind="stable", ascending=False)
-    return CoursePart(
+    part = CoursePart(
         sheet.name, {"grades": grades}, people, has_ids=False, adds_people=False, may_be_roster=True
     )
+    if worded and is_pass_or_fail(sheet, columns["grade"]):
+        part.course["pass_or_fail"] = True
+    return part
+
+
+def _column_of_numbers(sheet: Sheet, column: int, reading: Reading) -> int:
+    """A mark says more than the letter beside it."""
+    names = [] if "grade" in reading.settings.files.grades else _OTHER_NAMES["grade"].split()
+    others = [number for number, title in enumerate(sheet.header) if fold(title) in names]
+    return next((each for each in (column, *others) if not np.isnan(read_marks(sheet, each)).all()), column)
 
 
 def _people(sheet: Sheet, columns: Columns, reading: Reading) -> CoursePart:
-    faults: Faults = {_NO_USER: (sheet.text(columns["user"]) == "", None)}
+    faults: Faults = {NO_USER: (sheet.text(columns["user"]) == "", None)}
     good = sheet.readable(faults, reading.settings.files.bad_share)
     sheet = sheet.only(good & (sheet.users(columns["user"]) != ""))
     members = pd.DataFrame(
@@ -148,8 +182,22 @@ def _people(sheet: Sheet, columns: Columns, reading: Reading) -> CoursePart:
     members = members[members["group"] != ""]
     frames = {"members": members, "groups": members[["group"]].assign(name=members["group"])}
     people = _people_of(sheet, columns, reading.settings.files)
+    _date_enrolments(sheet, columns, reading, people)
     listed = "role" in columns and any(person.role == "student" for person in people.values())
     return CoursePart(sheet.name, frames, people, has_ids=False, is_roster=listed)
+
+
+def _date_enrolments(sheet: Sheet, columns: Columns, reading: Reading, people: dict[str, Person]) -> None:
+    users = sheet.users(columns["user"]).tolist()
+    for name in {"enrolled", "left"}.intersection(columns):
+        times = optional_times(sheet, columns[name], reading)
+        dated = times[times > 0]
+        if name == "left" and len(dated) >= _NEARLY_ALL * len(times) > 0:
+            # Where nearly all leave, most do so because the course ends.
+            times[times > np.median(dated) - _ENDING_WITHIN] = 0
+        for user, time in zip(users, times.tolist(), strict=True):
+            if time and people[user].role in ("", "student"):
+                setattr(people[user], name, time)
 
 
 def _people_of(sheet: Sheet, columns: Columns, settings: FileSettings) -> dict[str, Person]:
@@ -176,5 +224,6 @@ def _people_of(sheet: Sheet, columns: Columns, settings: FileSettings) -> dict[s
 
 _READERS = cast(
     dict[str, Callable[[Sheet, Columns, Reading], CoursePart]],
-    {"posts": _posts, "events": _events, "grades": _grades, "people": _people},
+    {"posts": _posts, "events": _events, "grades": _grades, "people": _people}
+    | {"deadlines": read_deadlines, "submissions": read_submissions},
 )

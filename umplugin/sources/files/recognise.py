@@ -12,6 +12,7 @@ from umplugin.sources.files import formats
 from umplugin.sources.files.access_log import is_access_log, read_access_log
 from umplugin.sources.files.backup import read_backup
 from umplugin.sources.files.backup.archive import check_zip, tar_members, zip_members
+from umplugin.sources.files.completion import read_completion
 from umplugin.sources.files.dumps import read_dump
 from umplugin.sources.files.forum_export import read_forum_export
 from umplugin.sources.files.logs import read_logs
@@ -25,6 +26,7 @@ from umplugin.sources.files.sheet import Sheet, Unrecognised
 _READERS: tuple[Callable[[Sheet, Reading], list[CoursePart]], ...] = (
     read_dump,
     read_forum_export,
+    read_completion,
     read_plain,
     read_logs,
     read_roster,
@@ -96,7 +98,8 @@ def _read_sheets(name: str, sheets: list[Sheet], reading: Reading) -> list[Cours
         header = max(sheets[0].head[:5], key=lambda row: sum(map(bool, row))) if sheets else []
         raise Unrecognised(
             f"{name} is not a Moodle download, and its columns ({', '.join(header)[:150]}) are not those of "
-            f"{', '.join(map(describe, ('events', 'posts', 'people')))} or {describe('grades')}. "
+            f"{', '.join(map(describe, ('events', 'posts', 'people', 'deadlines')))} or "
+            f"{describe('grades')}. "
             "A setting such as files.events.user gives a column another name: see docs/files.md."
         )
     return parts

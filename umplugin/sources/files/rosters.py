@@ -13,8 +13,10 @@ from umplugin.core.errors import InputError
 from umplugin.core.phrases import N_, phrase
 from umplugin.sources.files.labels import fold, lookup, where
 from umplugin.sources.files.marks import note_words, read_marks
-from umplugin.sources.files.part import CoursePart, Person, Reading
+from umplugin.sources.files.part import UNDATED, CoursePart, Person, Reading
 from umplugin.sources.files.sheet import Sheet
+from umplugin.sources.files.vocabulary import kind_named
+from umplugin.sources.moodle.gradebook import RATED
 
 _ROLES = lookup(
     {
@@ -86,7 +88,13 @@ def read_roster(sheet: Sheet, reading: Reading) -> list[CoursePart]:
     part = CoursePart(sheet.name, people=people, has_ids=False, adds_people=False)
     if items:
         grades = _grades(sheet, items, keys, known_language)
-        part.frames["grades"] = grades[grades["user"].isin(np.array(keys)[good])]
+        part.frames["grades"] = grades = grades[grades["user"].isin(np.array(keys)[good])]
+        downloaded = max(
+            (int(text) for n in stamps for text in sheet.text(n).categories if text.isdecimal()),
+            default=UNDATED,
+        )
+        part.frames |= _work(grades, items, downloaded)
+        part.names_items = True
         # A table that someone typed may lack students.
         part.adds_people = part.is_roster = bool(stamps) or any(item["shown"] for item in items.values())
         part.may_be_roster = True
@@ -146,6 +154,17 @@ def _grades(
     return (
         pd.concat(frames).dropna(subset="grade") if frames else pd.DataFrame({"user": pd.Series(dtype="str")})
     )
+
+
+def _work(grades: pd.DataFrame, items: dict[int, re.Match[str]], downloaded: int) -> dict[str, pd.DataFrame]:
+    """The marks are known from the time of the download. Only an activity's column asks for work."""
+    types = {item["name"]: item["type"] or "" for item in items.values()}
+    types = {name: type for name, type in types.items() if type or "total" not in fold(name)}
+    if not len(grades := grades[grades["name"].isin(types)] if len(grades) else grades):
+        return {}
+    marks = grades.rename(columns={"name": "item", "grade": "points"}).assign(time=downloaded)
+    unasked = [name for name in marks["item"].unique() if not types[name] or kind_named(types[name]) in RATED]
+    return {"marks": marks, "exempt": pd.DataFrame({"item": unasked, "user": ""})}
 
 
 def _total(sheet: Sheet, names: list[str], known_language: bool) -> str:

@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from decimal import Decimal
 from functools import cached_property
@@ -28,7 +28,9 @@ _IN_THOUSANDS = re.compile(r"[1-9]\d{0,2}(?:(,\d{3})+|( \d{3})+|\.\d{3})")
 
 # Each fault with its rows and the column to quote.
 Faults = dict[str, tuple[Mask, int | None]]
-NO_TIME, NO_ID = N_("no readable time"), N_("no id")
+NO_TIME, NO_ID, NO_USER = N_("no readable time"), N_("no id"), N_("no user")
+# The position of each column that a reader knows.
+Columns = Mapping[str, int]
 
 
 class Unrecognised(InputError):

@@ -1,6 +1,6 @@
-"""Submissions and grades.
+"""Submissions, marks and grades.
 
-An assignment under blind marking is left out of both until its identities are revealed.
+An assignment under blind marking is left out until its identities are revealed.
 """
 
 from collections import Counter
@@ -9,6 +9,7 @@ from typing import Any
 
 from umplugin.sources.database.connection import Rows
 from umplugin.sources.moodle.dates import by_instance, date_frames
+from umplugin.sources.moodle.gradebook import Gradebook
 from umplugin.sources.moodle.outline import Outline
 from umplugin.sources.moodle.people import People
 from umplugin.sources.moodle.records import HANDED_IN, frame
@@ -17,15 +18,20 @@ from umplugin.sources.moodle.records import HANDED_IN, frame
 Submission = tuple[str, int, int, float]
 
 
+# These have hand-ins of their own, and a survey's completion would tell who gave an anonymous answer.
+_NOT_BY_COMPLETION = ("assign", "quiz", "feedback", *HANDED_IN)
+
+
 def coursework_frames(outline: Outline, since: int) -> dict[str, Any]:
     """What the enrolled have done from `since` on."""
     enrolled = outline.people.began
-    handed_in = sorted(
-        (*_assignment_submissions(outline), *_quiz_attempts(outline), *_other_work(outline)),
-        key=lambda row: row[2],
-    )
+    handed_in = [*_assignment_submissions(outline), *_quiz_attempts(outline), *_other_work(outline)]
+    handed_in = sorted([*handed_in, *_completions(outline, handed_in)], key=lambda row: row[2])
+    dates, book = date_frames(outline), Gradebook(outline, since)
+    timed = [] if dates["deadlines"] is None else dates["deadlines"]["item"].tolist()
+    taking_work = {*timed, *(row[0] for row in handed_in)}
     return {
-        **date_frames(outline),
+        **dates,
         "submissions": frame(
             "item user time score",
             (
@@ -34,8 +40,27 @@ def coursework_frames(outline: Outline, since: int) -> dict[str, Any]:
                 if user in enrolled and at >= since
             ),
         ),
-        "grades": frame("user name grade minimum maximum time", _grades(outline, since)),
+        "exempt": frame("item user excused", [*_not_asked(outline, book, taking_work), *book.exclusions()]),
+        "marks": frame("item user time name hidden points minimum maximum", book.marks()),
+        "grades": frame("user name grade minimum maximum time", book.grades()),
     }
+
+
+def _not_asked(outline: Outline, book: Gradebook, taking_work: set[str]) -> Iterator[tuple[str, str, bool]]:
+    for item in sorted({*taking_work, *book.boxes.values()}):
+        if (asked := outline.asked.get(item)) and (item in taking_work or item not in book.unasked):
+            yield from ((item, str(user), False) for user in sorted(outline.people.students - asked))
+        else:
+            yield item, "", False
+
+
+def _completions(outline: Outline, handed_in: list[Submission]) -> Iterator[Submission]:
+    """Of activities that have no hand-ins of their own: there, completion may mean only a look."""
+    own = {row[0] for row in handed_in}
+    own |= {item for (kind, _), item in outline.item_of.items() if kind in _NOT_BY_COMPLETION}
+    for _, activity, user, time in outline.records["completed"]:
+        if (item := str(activity)) not in own and item in outline.admitted:
+            yield item, user, time, float("nan")
 
 
 def _placed(outline: Outline, kind: str, rows: Rows) -> dict[int, tuple[str, Any]]:
@@ -81,35 +106,14 @@ def _quiz_attempts(outline: Outline) -> Iterator[Submission]:
 def _other_work(outline: Outline) -> Iterator[Submission]:
     records = outline.records
     work = {kind: records[f"hand_ins/{kind}"] for kind in HANDED_IN if kind in outline.kinds_used}
-    due = {
-        kind: {row.id for row in records[f"dates/{kind}"] if row.due}
-        for kind in outline.kinds_used & {"feedback", "forum"}
-    }
     # Each answer leaves a log row, which is how a new one is noticed.
-    if due.get("feedback"):
+    if "feedback" in outline.kinds_used and any(row.due for row in records["dates/feedback"]):
         work["feedback"] = records.guarded("named_answers")
     for kind, rows in work.items():
         for *_, instance, user, time in rows:
             if (item := outline.item_of.get((kind, instance))) and time <= records.as_of:
                 yield item, user, time, float("nan")
-    for post in records["posts"] if due.get("forum") else ():
-        if post.forum in due["forum"] and (item := outline.item_of.get(("forum", post.forum))):
+    forums = {row.id for row in records["dates/forum"] if row.due} if "forum" in outline.kinds_used else ()
+    for post in records["posts"] if forums else ():
+        if post.forum in forums and (item := outline.item_of.get(("forum", post.forum))):
             yield item, post.userid, post.created, float("nan")
-
-
-def _grades(outline: Outline, since: int) -> Iterator[tuple[str, str, float, float, float, int]]:
-    records, enrolled = outline.records, outline.people.began
-    blind = {("assign", row.id) for row in records["assignments"] if row.blind}
-    items, seen = {}, Counter[str]()
-    for row in records["grade_items"]:
-        if row.itemtype == "course":
-            items[row.id] = "", row
-        elif (name := records.plain(row.name)) and (row.module, row.iteminstance) not in blind:
-            seen[name] += 1
-            items[row.id] = name if seen[name] == 1 else f"{name} ({seen[name]})", row
-    for _, item, user, grade, graded, *own_range in records["grades"]:
-        if item in items and user in enrolled and not 0 < graded < since:
-            name, row = items[item]
-            # A total is out of whatever was graded for this student.
-            minimum, maximum = own_range if row.summed else (row.grademin, row.grademax)
-            yield str(user), name, float(grade), float(minimum), float(maximum), graded

@@ -6,6 +6,7 @@ from math import inf
 from typing import Any, NamedTuple
 
 from umplugin.sources.database.connection import Rows
+from umplugin.sources.moodle.availability import NOBODY
 from umplugin.sources.moodle.outline import Outline
 from umplugin.sources.moodle.people import People
 from umplugin.sources.moodle.records import DATED, OVERRIDDEN, frame
@@ -33,13 +34,14 @@ def date_frames(outline: Outline) -> dict[str, Any]:
         if row.blind or row.nosubmissions
     }
     deadlines, shut = [], []
-    for item, usual, personal in _dates(outline):
-        if item not in unowed and (asked := outline.asked.get(item)):
+    for item, usual, personal in _with_expected(outline):
+        if item not in unowed:
             deadlines += [(item, "", usual.due)] * bool(usual.due)
-            # Nobody owes what they cannot open. Whoever could until lately is named, since they do.
-            for user in sorted(personal.keys() | (students - (asked & outline.admitted[item]))):
-                due = personal.get(user, usual).due if user in asked else 0
-                if user in students and (due != usual.due or (due and user not in outline.admitted[item])):
+            # Whoever could open it until lately is named, since they owe it all the same.
+            shut_out = outline.asked.get(item, NOBODY) - outline.admitted[item]
+            for user in sorted(students & (personal.keys() | shut_out)):
+                due = personal.get(user, usual).due
+                if due != usual.due or (due and user in shut_out):
                     deadlines.append((item, str(user), due))
         if personal:
             out = (user for user in students if not personal.get(user, usual).include(records.as_of))
@@ -54,6 +56,21 @@ def by_instance(rows: Rows) -> dict[int, list[Any]]:
     for row in rows:
         grouped[row.instance].append(row)
     return grouped
+
+
+def _with_expected(outline: Outline) -> Iterator[tuple[str, Dates, dict[int, Dates]]]:
+    """The date by which completion is expected serves where an activity has no deadline."""
+    # A survey's answers may be anonymous.
+    surveys = {item for (kind, _), item in outline.item_of.items() if kind == "feedback"}
+    expected = {
+        item: row.expected for row in outline.records["activities"] if (item := str(row.id)) not in surveys
+    }
+    for item, usual, personal in _dates(outline):
+        due = expected.pop(item, 0)
+        yield item, usual._replace(due=usual.due or due), personal
+    yield from (
+        (item, Dates(0, due, 0), {}) for item, due in expected.items() if due and item in outline.admitted
+    )
 
 
 def _dates(outline: Outline) -> Iterator[tuple[str, Dates, dict[int, Dates]]]:

@@ -30,6 +30,8 @@ COURSE_QUERIES = (
     "assignments",
     "chapter_tags",
     "chapters",
+    "completed",
+    "exclusions",
     "finished",
     "grade_items",
     "groupings",

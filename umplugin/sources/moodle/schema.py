@@ -7,7 +7,7 @@ REQUIRED = {
     "course": "category fullname format startdate enddate groupmode groupmodeforce defaultgroupingid lang"
     " relativedatesmode",
     "course_modules": "course module instance section added visible visibleoncoursepage groupmode groupingid"
-    " completion availability deletioninprogress",
+    " completion completionexpected availability deletioninprogress",
     "course_sections": "course section name sequence visible availability",
     "enrol": "courseid status",
     "modules": "name visible",
@@ -38,9 +38,10 @@ OPTIONAL = {
     "forum": "course name type duedate cutoffdate",
     "forum_discussions": "course forum firstpost groupid timestart timeend",
     "forum_posts": "discussion parent userid created deleted privatereplyto",
-    "grade_grades": "itemid userid finalgrade rawgrademin rawgrademax timemodified",
+    "grade_grades": "itemid userid finalgrade rawgrademin rawgrademax timemodified hidden excluded",
     "grade_items": (
-        "courseid itemtype itemname itemmodule iteminstance gradetype grademin grademax calculation"
+        "courseid itemtype itemname itemmodule iteminstance itemnumber gradetype grademin grademax"
+        " calculation hidden"
     ),
     "groupings": "courseid name",
     "groupings_groups": "groupingid groupid",

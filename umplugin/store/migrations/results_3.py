@@ -21,19 +21,19 @@ _FACTS = {
     "student_material": ("student_items", ["item", "opened"]),
     "reception": ("reception", ["item", "liked", "skimmed"]),
 }
-_RENAMED = {"standing": "signs"} | {old: new for old, (new, _) in _FACTS.items()}
-_GONE = ("class_activity", "flagged", "material", "transitions", "funnels", *_FACTS)
+_RENAMED = {old: new for old, (new, _) in _FACTS.items()}
+_GONE = ("standing", "class_activity", "flagged", "material", "transitions", "funnels", *_FACTS)
 _LINKS = {"profile": "/user/view.php?id={user}&course={course}", "message": "/message/index.php?id={user}"}
 
 
 def upgrade(connection: sqlite3.Connection) -> None:
     connection.execute("ALTER TABLE facts RENAME TO state")
     connection.execute("ALTER TABLE pieces RENAME TO result_rows")
-    connection.execute("UPDATE result_rows SET name = 'signs' WHERE name = 'standing'")
     for course, stored in connection.execute("SELECT id, info FROM courses").fetchall():
         info = json.loads(stored) | {"person_links": _LINKS}
         items = [row[0] for row in _rows(connection, course, "material_items")]
         columns, unavailable = info["columns"], info["unavailable"]
+        _attention(connection, course, info)
         for names in (columns, unavailable):
             for old in names.keys() & {*_GONE, *_RENAMED}:
                 value = names.pop(old)
@@ -45,6 +45,23 @@ def upgrade(connection: sqlite3.Connection) -> None:
                 insert(connection, course, new, columns[new], facts)
         connection.execute("UPDATE courses SET info = ? WHERE id = ?", [json.dumps(info).encode(), course])
     connection.execute(f"DELETE FROM result_rows WHERE name IN {_GONE}")
+
+
+def _attention(connection: sqlite3.Connection, course: str, info: dict[str, Any]) -> None:
+    """The list rested on no mark, apart from its last column, the habit reason."""
+    columns, plain = info["columns"], "attention_without_marks"
+    if "attention" not in columns:
+        info["unavailable"].update({plain: why} if (why := info["unavailable"].get("attention")) else {})
+        return
+    columns["attention"] = columns[plain] = [*columns["attention"], "remarks", "change"]
+    columns["class_pace"] = ["last_busy_day", "first_day"]
+    rows = [("class_pace", "", [day, day]) for day, *_ in _rows(connection, course, "class_pace")]
+    for row in _rows(connection, course, "attention"):
+        rows += [("attention", row[0], [*row, "", ""]), (plain, row[0], [*row[:-1], None, "", ""])]
+    for name, user, row in rows:
+        connection.execute(
+            "REPLACE INTO result_rows VALUES (?, ?, ?, ?)", [course, name, user, json.dumps([row]).encode()]
+        )
 
 
 def _rows(connection: sqlite3.Connection, course: str, name: str) -> list[list[Any]]:

@@ -1,13 +1,18 @@
 """What each student might open next."""
 
+from contextlib import suppress
+
 import numpy as np
 import pandas as pd
 
 from umplugin.analysis.inputs import Inputs
 from umplugin.core.arrays import Mask
+from umplugin.core.phrases import Unavailable
 from umplugin.core.table import Results
 from umplugin.features.reading import RECOMMENDATIONS
 from umplugin.features.reading.recommendations.scores import Scores
+from umplugin.features.work.boxes import Boxes
+from umplugin.features.work.parallel import tasks_of
 from umplugin.mining.neighbours import top_columns
 
 
@@ -15,7 +20,7 @@ def analyse(inputs: Inputs) -> Results:
     scores = Scores(inputs)
     offered = _offered(scores)
     offered[:, scores.activities.frame["kind"].isin(inputs.settings.recommendations.never)] = False
-    score = np.where(offered & ~_met(scores), scores.matrix(offered.sum(axis=0)), -np.inf)
+    score = np.where(offered & ~_met(scores, inputs), scores.matrix(offered.sum(axis=0)), -np.inf)
     best = top_columns(score, inputs.settings.recommendations.count, -np.inf)
     student, place = np.nonzero(best >= 0)
     activity = best[student, place]
@@ -41,9 +46,17 @@ def _offered(scores: Scores) -> Mask:
     return offered
 
 
-def _met(scores: Scores) -> Mask:
-    """Posts and submissions outlive the log, and show just as well that a student knows an activity."""
+def _met(scores: Scores, inputs: Inputs) -> Mask:
+    """Posts and submissions outlive the log, and show just as well that a student knows an activity.
+
+    Whoever has done a task needs none of its other boxes.
+    """
     activities, met = scores.activities, scores.openings.opened.copy()
     met[activities.pairs(activities.course.posts, "forum")] = True
     met[activities.pairs(activities.course.submissions)] = True
+    with suppress(Unavailable):
+        boxes = inputs.once(Boxes)
+        for task in (own for own in inputs.once(tasks_of) if own[1:]):
+            done = boxes.handed_in[:, task].any(axis=1)
+            met[np.ix_(done, activities.ids.isin([boxes.items[box] for box in task]))] = True
     return met

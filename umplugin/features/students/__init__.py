@@ -1,0 +1,1 @@
+"""Where a student stands: the table of them all, and the timeline for a meeting."""
