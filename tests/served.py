@@ -71,6 +71,7 @@ class Served:
             "student logged in as": student | {"logged_in_as": True},
             "classmate": student | {"sub": self.stranger},
             "privacy": {"sub": "2", "role": "privacy", "groups": None},
+            "site": {"sub": "0", "role": "site", "course": None},
             "site privacy": {"sub": "2", "role": "privacy", "groups": None, "course": None},
         }
 

@@ -6,6 +6,7 @@
  * @license https://www.gnu.org/copyleft/gpl.html GNU GPL v3 or later
  */
 
+use block_umplugin\outbox;
 use block_umplugin\service;
 use block_umplugin\viewer;
 
@@ -21,8 +22,8 @@ $claims = viewer::claims($course);
 if ($claims === null) {
     throw new required_capability_exception($context, 'block/umplugin:viewown', 'nopermissions', '');
 }
-// No segment may be dots alone, so the request cannot leave this course's routes. Signals have checks of their own.
-if (!preg_match('~^(\w[\w.-]*(/\w[\w.-]*)*)?$~D', $path) || basename($path) === 'signals') {
+// No segment may be dots alone, so the request cannot leave this course's routes. Two are the block's alone.
+if (!preg_match('~^(\w[\w.-]*(/\w[\w.-]*)*)?$~D', $path) || in_array(basename($path), ['signals', 'sent'])) {
     throw new moodle_exception('invalidparameter', 'debug');
 }
 
@@ -35,6 +36,9 @@ if (strpos($path, 'export/') === 0 || $_SERVER['REQUEST_METHOD'] === 'POST') {
 if ($_SERVER['REQUEST_METHOD'] === 'POST') {
     require_sesskey();
     $response = service::request('POST', $target, $claims, file_get_contents('php://input'));
+    if (!$response->failed() && $path === 'message' && $response->header('Content-Type') === 'application/json') {
+        $response = outbox::send($course, $claims, json_decode($response->body, true, 8, JSON_THROW_ON_ERROR));
+    }
 } else {
     $response = service::request('GET', $target, $claims);
 }

@@ -112,16 +112,6 @@ def test_a_block_has_one_thing_to_try_and_a_low_level_comes_first(own_site):
     assert tips() == (False, False, True)
 
 
-def test_a_contacted_student_leaves_the_portlet_until_the_mark_is_undone(own_site):
-    order = exported(own_site, "attention").query("flagged")["user"].tolist()
-    assert listed(panel(own_site, "portlet", "attention_brief")) == order[:5]
-    assert post(own_site, "contacted", {"user": order[0]}) == 303
-    assert listed(panel(own_site, "portlet", "attention_brief")) == order[1:6]
-    assert "Contacted" in panel(own_site, f"students/{order[0]}", "attention_reasons")
-    assert post(own_site, "contacted", {"user": order[0], "undo": "1"}) == 303
-    assert listed(panel(own_site, "portlet", "attention_brief")) == order[:5]
-
-
 @pytest.mark.parametrize(
     ("form", "viewer"),
     [

@@ -4,6 +4,7 @@ import pandas as pd
 import pytest
 
 from tests.served import text_of
+from tests.web.forms import open_form
 from umplugin.core.roster import MEMBERS
 from umplugin.features.collaboration import ASSESSMENT, COLLABORATION, TEAMS
 from umplugin.settings import Settings
@@ -110,7 +111,7 @@ def test_a_dispute_reaches_the_teacher_until_it_is_dealt_with(course):
     assert "We meet in person" in course.read(TEACHER, "overview")
     assert "We meet in person" not in course.read(course.mate, STUDENT_PATH)
     course.post(TEACHER, "settle", {"user": course.student.user, "inference": "level"})
-    assert "We meet in person" not in course.read(TEACHER, "overview")
+    assert "said to be wrong" not in course.read(TEACHER, "overview")
     assert "We meet in person" in course.read(course.student, STUDENT_PATH)
 
 
@@ -125,3 +126,34 @@ def test_a_tutor_sees_only_their_own_teams(course):
     with course.view(Viewer("5", "teacher", frozenset([course.team]))) as view:
         assert [row["team"] for row in view.rows(TEAMS)] == [course.team]
         assert {row["group"] for row in view.rows(MEMBERS)} == {course.team}
+
+
+def test_a_dispute_is_answered_read_opened_again_and_reworded(served):
+    page = f"students/{served.student}"
+    # The student's page has no habits while that analysis is off, and the dispute must stay within reach.
+    served.post("student", "dispute", {"inference": "habits", "comment": "Not me"})
+    served.run("--only", "sessions")
+    assert "1 student disputes a finding" in served.get("tutor", "portlet").text
+    open_form(served, "tutor", "overview", "settle")({"answer": "Thanks, <noted>"})
+    assert "disputes a finding" not in served.get("teacher", "portlet").text
+    assert "Not me Answer: Thanks, <noted>" in text_of(served.get("teacher", page).text)
+    assert "have dealt with your note" in served.get("student", "portlet").text
+    assert "Thanks, &lt;noted&gt;" in served.get("student", page).text
+    assert "Thanks" not in served.get("classmate", f"students/{served.stranger}").text
+    open_form(served, "teacher", "overview", "settle", undo="1")()
+    assert "have not dealt with this yet" in served.get("student", page).text
+    open_form(served, "teacher", "overview", "settle")({"answer": "Looked again"})
+    open_form(served, "student", page, "dispute", inference="habits")({"comment": "Still not me"})
+    assert "Still not me Earlier answer: Looked again" in text_of(served.get("teacher", "overview").text)
+    open_form(served, "student", page, "dispute", inference="habits")({"withdraw": "1"})
+    assert "not me" not in served.get("teacher", "overview").text
+
+
+def test_each_part_of_about_me_has_its_own_readers(served):
+    page = f"students/{served.student}"
+    answers = {"about": "Mine alone", "commitments": "Night shifts", "readers.work": "teachers"}
+    open_form(served, "student", page, "context")(answers)
+    for path in (page, f"{page}/model.json", f"{page}/model.owl"):
+        seen = served.get("teacher", path).text
+        assert "Night shifts" in seen and "Mine alone" not in seen
+        assert "Mine alone" in served.get("student", path).text

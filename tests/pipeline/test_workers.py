@@ -117,7 +117,7 @@ def test_a_worker_gets_neither_the_secret_nor_what_no_analysis_reads(campus, mon
         return submit(workers, job)
 
     monkeypatch.setattr(Workers, "submit", spy)
-    campus.store.typed.put(Entry("2", "context", "4", "answers", {"about": "private words"}, "4", "nobody"))
+    campus.store.typed.put(Entry("2", "context", "4", "personal", {"about": "private words"}, "4", "nobody"))
     campus.run({"secret": "the signing secret"})
     assert len(sent) == 3
     assert not re.search(b"private words|the signing secret|umplugin-invented-site", b"".join(sent))

@@ -14,8 +14,12 @@ from umplugin.store import Store
 
 WORDS = "words of my own"
 SHARINGS = {
-    "answers cleared": ("context", {"about": WORDS, "readers": "teachers"}, {"readers": "teachers"}),
-    "answers made private": ("context", {"about": WORDS, "readers": "teachers"}, {"about": WORDS}),
+    "answers cleared": (
+        "context",
+        {"about": WORDS, "readers.personal": "teachers"},
+        {"readers.personal": "teachers"},
+    ),
+    "answers made private": ("context", {"about": WORDS, "readers.personal": "teachers"}, {"about": WORDS}),
     "dispute": ("dispute", {"inference": "level", "comment": WORDS}, {"inference": "level", "withdraw": "1"}),
 }
 

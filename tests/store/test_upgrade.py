@@ -11,6 +11,7 @@ from zipfile import ZipFile
 
 import pytest
 from click.testing import CliRunner
+from pydantic import TypeAdapter
 
 from tests.served import SECRET, bearer, text_of
 from umplugin.cli import cli
@@ -73,9 +74,40 @@ def test_every_entry_and_the_erasure_survive(old, restored):
     if restored:
         command(folder, "restore", str(old / "backup.sqlite"))
     store = Store(folder)
-    assert entries_in(folder / "typed.sqlite") == before
+    after = entries_in(folder / "typed.sqlite")
+    reshaped = ("contacted", "contact", "settled", "context")
+    assert [row for row in after if row[1] not in reshaped] == [
+        row for row in before if row[1] not in reshaped
+    ]
     assert recorded_erasures(store.typed).time("4", "2")
+
+    def meanings(rows, kind, meaning):
+        return {
+            (row[0], row[2], row[5], row[7], part)
+            for row in rows
+            if row[1] == kind
+            for part in meaning(json.loads(row[4]), row[6])
+        }
+
+    def answers(value, readers):
+        return [(*pair, readers) for pair in value.items()]
+
+    assert meanings(after, "context", answers) == meanings(before, "context", answers) != set()
+    assert (
+        meanings(after, "settled", lambda value, _: [value["of"]])
+        == meanings(before, "settled", lambda value, _: [value])
+        != set()
+    )
+    assert (
+        meanings(after, "contact", lambda value, readers: [(value["kind"], readers)])
+        == meanings(before, "contacted", lambda _, readers: [("other", readers)])
+        != set()
+    )
     declared = {
-        kind for feature in features() for kind in vars(feature).values() if isinstance(kind, EntryKind)
+        kind: kind.shape
+        for feature in features()
+        for kind in vars(feature).values()
+        if isinstance(kind, EntryKind)
     }
-    assert {row[1] for row in before} == declared | {"options"}
+    for _, kind, _, _, value, *_ in after:
+        TypeAdapter((declared | {"options": dict})[kind]).validate_json(value)

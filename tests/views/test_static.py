@@ -28,7 +28,8 @@ def test_every_link_leads_to_a_file_and_nothing_is_loaded_from_elsewhere(pages):
         html = page.read_text()
         assert not re.search(r"<script|<img|<link rel=\"stylesheet|url\(|@import", html), page
         for link in map(urlsplit, set(re.findall(r'href="([^"]+)"', html))):
-            assert link.scheme or (page.parent / link.path).is_file(), (page, link)
+            here = not link.path and f'id="{link.fragment}"' in html
+            assert link.scheme or here or (page.parent / link.path).is_file(), (page, link)
 
 
 def test_pages_are_for_their_owner_only(pages):
@@ -59,7 +60,7 @@ def test_a_long_table_is_paged_and_sorted(pages, simulated_course):
 
 def test_a_private_answer_stays_out_of_the_files(own_store, simulated_course, tmp_path):
     user = simulated_course.students[0]
-    own_store.typed.put(Entry("2", "context", user, "answers", {"about": "my secret"}, user, "nobody"))
+    own_store.typed.put(Entry("2", "context", user, "personal", {"about": "my secret"}, user, "nobody"))
     render_site(own_store, Settings(), tmp_path / "out", ["2"])
     assert not [file for file in (tmp_path / "out").rglob("*.*") if b"my secret" in file.read_bytes()]
 

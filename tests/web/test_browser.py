@@ -76,7 +76,7 @@ def test_a_page_meets_wcag_aa(served, visit, page):
 def test_what_a_student_types_reaches_the_teacher_as_text(served, visit):
     tab = visit("student", "")
     tab.fill("[name=about]", MARKUP)
-    tab.check("[name=readers][value=teachers]")
+    tab.select_option("[name='readers.personal']", "teachers")
     tab.click("form:has([name=about]) button")
     tab = visit("student", "")
     tab.locator("[name=comment]").first.fill(MARKUP)
@@ -91,25 +91,29 @@ def test_what_a_student_types_reaches_the_teacher_as_text(served, visit):
     assert faults(tab) == []
 
 
-def test_a_double_click_marks_one_student(served, visit):
-    tab = visit("teacher", "overview")
+def test_a_double_click_excuses_one_task(served, visit):
+    served.execute(
+        f"DELETE FROM mdl_quiz_attempts WHERE userid = {served.student}", "DELETE FROM mdl_grade_grades"
+    )
+    served.run("--only", "work")
+    tab = visit("teacher", f"students/{served.student}")
     # The page's clock is held, so that a slow machine still makes a double click.
     tab.add_init_script(
         "addEventListener('DOMContentLoaded', () => (window.held = "
         "document.getAnimations()).forEach(a => a.pause()))"
     )
     tab.evaluate("document.querySelectorAll('.um-filter').forEach(menu => menu.open = false)")
-    button = tab.get_by_role("button", name="Mark as contacted").first
+    button = tab.get_by_role("button", name="Excuse").first
     button.scroll_into_view_if_needed()
     box = button.bounding_box()
     with tab.expect_navigation():
         tab.mouse.click(box["x"] + 9, box["y"] + 9)
-    # Wherever the page has scrolled to, the second click comes down on the next student's button.
-    box = tab.get_by_role("button", name="Mark as contacted").first.bounding_box()
+    # Wherever the page has scrolled to, the second click comes down on the next task's button.
+    box = tab.get_by_role("button", name="Excuse").first.bounding_box()
     tab.evaluate("window.held?.forEach(each => each.currentTime = 250)")
     tab.mouse.click(box["x"] + 9, box["y"] + 9)
     tab.wait_for_timeout(500)
-    assert len(Store(served.store).typed.entries(kind="contacted")) == 1
+    assert len(Store(served.store).typed.entries(kind="excused")) == 1
 
 
 def test_what_is_not_saved_yet_outlasts_another_form(served, visit):

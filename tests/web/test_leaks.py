@@ -45,7 +45,7 @@ def people_named(pages):
 
 
 def share(served, readers):
-    fields = {"commitments": ANSWER, "readers": readers}
+    fields = {"commitments": ANSWER, "readers.work": readers}
     assert (
         served.client().post(f"{ROOT}context", data=fields, headers=served.headers("student")).status_code
         == 303

@@ -47,23 +47,23 @@ def test_ratings_and_labels_from_two_tabs_both_hold(served):
     assert saved(served, "label") == {served.student: 1, served.stranger: 9}
 
 
-@pytest.mark.parametrize("taking_back", [{"readers": "nobody"}, {"about": ""}])
+@pytest.mark.parametrize("taking_back", [{"readers.personal": "nobody"}, {"about": ""}])
 def test_an_older_tab_does_not_share_again(served, taking_back):
     share = model_form(served, "context")
-    share({"about": "a secret", "readers": "teachers"})
+    share({"about": "a secret", "readers.personal": "teachers"})
     older = model_form(served, "context")
     model_form(served, "context")(taking_back)
-    share({"about": "a secret", "readers": "teachers"})
+    share({"about": "a secret", "readers.personal": "teachers"})
     older({"languages": "Basque"})
     page = served.get("teacher", f"students/{served.student}").text
     assert "a secret" not in page and "Basque" not in page
-    assert saved(served, "context")["answers"]["languages"] == "Basque"
+    assert saved(served, "context")["personal"]["languages"] == "Basque"
 
 
 def test_an_older_tab_shares_nothing_that_it_did_not_show(served):
     older = model_form(served, "context")
     model_form(served, "context")({"about": "a secret"})
-    response = older({"languages": "Basque", "readers": "teachers"})
+    response = older({"languages": "Basque", "readers.personal": "teachers"})
     assert response.status_code == 409 and "Basque" in response.text and "a secret" in response.text
     assert "a secret" not in served.get("teacher", f"students/{served.student}").text
 
@@ -76,7 +76,7 @@ def test_only_the_dispute_that_was_seen_is_settled(served):
     assert older().status_code == 409
     assert "second words" in served.get("teacher", "overview").text
     assert open_form(served, "teacher", "overview", "settle")().status_code == 303
-    assert "second words" not in served.get("teacher", "overview").text
+    assert "said to be wrong" not in served.get("teacher", "overview").text
 
 
 def test_a_path_that_is_sent_four_times_at_once_is_saved_without_a_failure(served):
@@ -141,8 +141,8 @@ def test_going_back_to_undo_is_never_passed_over(served):
 
 
 def test_taking_back_a_second_time_is_never_passed_over(served):
-    model_form(served, "context")({"about": "a secret", "readers": "teachers"})
+    model_form(served, "context")({"about": "a secret", "readers.personal": "teachers"})
     take_back = model_form(served, "context")
-    assert take_back({"readers": "nobody"}).status_code == 303
-    model_form(served, "context")({"readers": "teachers"})
-    assert take_back({"readers": "nobody"}).status_code == 409
+    assert take_back({"readers.personal": "nobody"}).status_code == 303
+    model_form(served, "context")({"readers.personal": "teachers"})
+    assert take_back({"readers.personal": "nobody"}).status_code == 409

@@ -24,6 +24,9 @@ RULES = {
     "GET /courses/{course}/portlet": TEACHERS | STUDENTS,
     "GET /courses/{course}/overview": TEACHERS,
     "GET /courses/{course}/work": TEACHERS,
+    "GET /courses/{course}/write": TEACHERS,
+    "GET /courses/{course}/digest": TEACHERS,
+    "GET /courses": {"site"},
     "GET /courses/{course}/collaboration": TEACHERS,
     "GET /courses/{course}/routes": TEACHERS,
     "GET /courses/{course}/habits": TEACHERS,
@@ -43,6 +46,10 @@ RULES = {
     "POST /courses/{course}/own_metric": CONFIGURERS,
     "POST /courses/{course}/path": CONFIGURERS,
     "POST /courses/{course}/contacted": LABELLERS,
+    "POST /courses/{course}/message": LABELLERS,
+    "POST /courses/{course}/sent": LABELLERS,
+    "POST /courses/{course}/note": LABELLERS,
+    "POST /courses/{course}/aside": LABELLERS,
     "POST /courses/{course}/tasks": CONFIGURERS,
     "POST /courses/{course}/excuse": LABELLERS,
     "POST /courses/{course}/gain_tests": {"teacher"},
@@ -66,6 +73,10 @@ def valid_fields(served):
         "excuse": {
             "user": served.student,
             "task": served.command("export", "tasks", "--course", COURSE).splitlines()[1].partition(",")[0],
+        },
+        **{
+            form: {"to." + served.student: "1", "note": "A note"}
+            for form in ("message", "sent", "note", "aside")
         },
         "own_metric": {"indicators": ""},
         "path": {"name": "Any two", "original": "Any two", "expression": "* ; *"},
@@ -101,7 +112,10 @@ def test_a_route_admits_exactly_whom_its_rule_names(served, route):
             assert (viewer, status(served.headers(viewer))) == (viewer, 403)
     assert typed.entries() == before
     for viewer in sorted(allowed):
-        assert (viewer, status(served.headers(viewer))) == (viewer, 303 if method == "POST" else 200)
+        assert (viewer, status(served.headers(viewer, sends=True))) == (
+            viewer,
+            303 if method == "POST" and not path.endswith("message") else 200,
+        )
 
 
 @pytest.mark.parametrize("back", ["https://elsewhere.example.org/", "//elsewhere.example.org", "overview"])

@@ -68,7 +68,7 @@ def test_exclusions_completion_and_graded_tools(own_sample, tmp_path):
         "DELETE FROM mdl_course_modules_completion",
         "INSERT INTO mdl_course_modules_completion (coursemoduleid, userid, completionstate, timemodified) "
         "SELECT 4, id, id <> 9, 1761999993 + id FROM mdl_user",
-        "UPDATE mdl_grade_items SET itemtype = 'mod', itemmodule = 'page', iteminstance = "
+        "UPDATE mdl_grade_items SET itemtype = 'mod', itemmodule = 'url', iteminstance = "
         "(SELECT instance FROM mdl_course_modules WHERE id = 6) WHERE id = 13",
         "UPDATE mdl_grade_grades SET timemodified = 1762000000 + userid WHERE itemid = 13",
         "UPDATE mdl_grade_grades SET finalgrade = NULL WHERE itemid = 13 AND userid = 8",

@@ -20,11 +20,13 @@ COLUMNS: dict[str, dict[str, Any]] = {
     # role: student, staff, or other (former students and deleted users, who still count as peers).
     # suspended is the account's state; enrolled is when the enrolment began.
     # full_name is what privileged viewers get in place of name, where that differs.
+    # first_name is "" where the source does not tell it. email comes only from a teacher's own files.
     # finished is when the LMS marked the course complete. unlogged: they could have come before the log's
     # oldest kept row; last_access is then their last visit, if that is known and not in the log.
     # left is when a student's enrolment ends or ended, if the source says; `until` sets their role by it.
     "people": {
         **{"user": "", "name": "", "full_name": "", "role": "student", "suspended": False},
+        **{"first_name": "", "email": ""},
         **{"enrolled": 0, "left": 0, "finished": 0, "unlogged": False, "last_access": 0},
     },
     "groups": {"group": "", "name": "", "may_be_team": True},

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from typing import Any, Literal, Self, TypeAlias
 
 # Who may read an entry about a student, besides its author.
-Readers: TypeAlias = Literal["nobody", "team", "teachers", "team and teachers"]
+Readers: TypeAlias = Literal["nobody", "team", "teachers", "team and teachers", "student and teachers"]
 
 
 class EntryKind(str):

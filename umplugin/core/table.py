@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from enum import Enum
 from typing import TYPE_CHECKING, Any, NamedTuple, TypeAlias
 
+from umplugin.core.entries import Entry
 from umplugin.core.options import CourseOptions
 from umplugin.core.phrases import Phrase
 
@@ -79,6 +80,8 @@ class Table:
     # function of this one's name in the feature's `totals.py`. Stored rows, if any, serve for the whole
     # course.
     summed_from: "Table | None" = None
+    # Whether that function reads typed entries too, which change between runs.
+    typed: bool = False
 
     def __post_init__(self) -> None:
         if "user" in self.columns and not self.people:
@@ -123,6 +126,7 @@ class Reader(NamedTuple):
 
     rows: Callable[[Table], list[Row]]
     select: Callable[[Table, str], list[Row]]
+    entries: Callable[[str], list[Entry]] = lambda kind: []
 
 
 # A phrase in place of a frame says why the table is unavailable. A frame may have further columns.

@@ -10,6 +10,7 @@ FEATURES = (
     "differences",
     "habits",
     "attention",
+    "contact",
     "students",
     "open_model",
 )

@@ -62,7 +62,8 @@ class Access:
 
     def rows(self, table: Table) -> list[Row]:
         """The rows that the viewer may see; none where `why` gives a reason."""
-        return self.remember(("rows", table.name), lambda: self._rows(table, self._people))
+        compute = partial(self._rows, table, self._people)
+        return compute() if table.typed else self.remember(("rows", table.name), compute)
 
     def own(self, table: Table) -> list[Row]:
         """The rows about the subject."""
@@ -157,6 +158,11 @@ class Access:
         own = self._typed.entries(kind=kind, user="", author=self.viewer.user)
         return [entry for entry in own if entry.course not in missing]
 
+    def author_of(self, entry: Entry) -> str:
+        """The name of the teacher who wrote an entry, if the course still lists them."""
+        rows = self._in_full(self._snapshot.rows(PEOPLE, [entry.author]))
+        return next((row["name"] for row in rows if row["role"] == "staff"), "")
+
     def teammates(self) -> dict[str, str]:
         """A student's teammates' names, by id. Name one only beside something shared with the team."""
         if self.is_teacher or self.viewer.logged_in_as:
@@ -187,7 +193,8 @@ class Access:
         for_teachers = "teachers" in entry.readers
         if self.is_teacher:
             return for_teachers and (not entry.user or self._sees(entry.user))
-        return entry.author == self.viewer.user and (for_teachers or not self.viewer.logged_in_as)
+        is_theirs = entry.author == self.viewer.user or "student" in entry.readers
+        return is_theirs and (for_teachers or not self.viewer.logged_in_as)
 
     def _allowed(self, table: Table) -> Table:
         return table.without_grades if table.without_grades and not self.viewer.grades else table
@@ -261,7 +268,7 @@ class Access:
             return []
         if self._source(table):
             read = self.rows if users is self._people else partial(self._rows, users=users)
-            rows = summed(table, Reader(read, partial(self.select, users=users, dated=True)))
+            rows = summed(table, Reader(read, partial(self.select, users=users, dated=True), self.entries))
             return [row for row in rows if users is None or "user" not in row or row["user"] in users]
         table = self._allowed(table)
         rows = self._snapshot.rows(table, users if table.people else None)

@@ -58,7 +58,7 @@ def export_table(access: Access, table: Table, format: str = "csv") -> bytes:
     if format == "json":
         return to_json(rows, indent=1) + b"\n"
     header = list(rows[0] if rows else table.columns)
-    write: Callable[[list[list[Any]]], bytes] = _xlsx if format == "xlsx" else _csv
+    write: Callable[[list[list[Any]]], bytes] = _xlsx if format == "xlsx" else as_csv
     return write([header, *([_flat(cell) for cell in row.values()] for row in rows)])
 
 
@@ -70,7 +70,7 @@ def _flat(cell: Any) -> Any:
     return json.dumps(cell, ensure_ascii=False)
 
 
-def _csv(rows: list[list[Any]]) -> bytes:
+def as_csv(rows: list[list[Any]]) -> bytes:
     text = StringIO()
     csv.writer(text).writerows(
         [f"'{cell}" if isinstance(cell, str) and cell.startswith(FORMULA_STARTS) else cell for cell in row]

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from secrets import token_hex
-from typing import Any
+from typing import Any, NamedTuple
 
 from pydantic import BaseModel, ValidationError
 
@@ -11,7 +11,7 @@ from umplugin.core.keys import digest
 from umplugin.core.phrases import Explained
 from umplugin.views.pages import Page, pages
 from umplugin.views.saving import Right
-from umplugin.views.view import Rejection, View
+from umplugin.views.view import View
 
 
 class Rejected(Explained):
@@ -22,8 +22,24 @@ class Outdated(Rejected):
     """The form came from a page that showed something which has changed since."""
 
 
+class Again(NamedTuple):
+    """Answers a form with its page, and these fields still in it."""
+
+    fields: Mapping[str, str]
+
+
+class Reply(NamedTuple):
+    """What a form answers with in place of a page: a file to save, or without a name, data for the LMS."""
+
+    content: bytes
+    media_type: str
+    name: str = ""
+
+
 Fields = Mapping[str, str]
-Save = Callable[[View, Fields], None]
+# Without a Reply or Again, the form leads to its page, with any query that is given.
+Answer = Reply | Again | dict[str, str] | None
+Save = Callable[[View, Fields], Answer]
 # The hidden field that tells what the sender's page showed. A program may leave it out.
 SEEN = "seen"
 
@@ -47,6 +63,8 @@ class Form:
     shown: Callable[[View], Mapping[str, str | bool]] = lambda view: {}
     # What the sender acts upon, which must not have changed meanwhile; None where that does not matter.
     premise: Callable[[View, Fields], object] = lambda view, fields: None
+    # Whether `save` itself does no more the second time, and has to answer each time.
+    repeatable: bool = False
 
     @property
     def name(self) -> str:
@@ -60,15 +78,15 @@ class Form:
         premise = digest(self.premise(view, fields))
         return Seen(showing=token_hex(8), shown=dict(self.shown(view)), premise=premise).model_dump_json()
 
-    def submit(self, view: View, fields: Fields) -> None:
+    def submit(self, view: View, fields: Fields) -> Answer:
         """Whole or not at all, and once however often it arrives. A rejection is noted on the view."""
         with view.saving(self.right) as receipts:
             try:
-                if SEEN in fields:
+                if SEEN in fields and not self.repeatable:
                     seen, recent = _parsed(fields[SEEN]), receipts.recent()
                     receipt = seen.showing + digest(self.name, sorted(fields.items()))
                     if recent[-1:] == [receipt]:
-                        return
+                        return None
                     # Once a page has been sent, nothing tells which of its inputs were touched since.
                     used = receipt in recent or (
                         seen.shown and any(each.startswith(seen.showing) for each in recent)
@@ -78,10 +96,17 @@ class Form:
                     if used or (premise is not None and digest(premise) != seen.premise):
                         raise Outdated("This has changed since you opened the page. Please look again.")
                     receipts.add(receipt)
-                self.save(view, fields)
+                if isinstance(answer := self.save(view, fields), Again):
+                    view.draft_of = self.name, answer.fields
+                return answer
             except Rejected as rejected:
-                view.rejection = Rejection(self.name, fields, rejected.reason)
+                view.draft_of, view.rejection = (self.name, fields), rejected.reason
                 raise
+
+
+def typed_text(fields: Fields, name: str) -> str:
+    """Browsers count a line break as one character, and send two."""
+    return fields.get(name, "").replace("\r\n", "\n").strip()
 
 
 def _parsed(seen: str) -> Seen:

@@ -52,9 +52,7 @@ class Listing:
 
 def listing(view: View, name: str, rows: Sequence[Row], orders: Sequence[str] = (), size: int = 0) -> Listing:
     """One page of a panel's rows. `orders` are columns, "-column" if it first descends, the default first."""
-    if words := _plain(view.query.get(f"{name}_find", "")).split():
-        texts = (_plain(f"{row.get('name', '')} {row.get('user', '')}") for row in rows)
-        rows = [row for row, text in zip(rows, texts, strict=True) if all(word in text for word in words)]
+    rows = found(rows, view.query.get(f"{name}_find", ""))
     order = view.query.get(f"{name}_order", "")
     order = order if order in orders or _reversed(order) in orders else next(iter(orders), "")
     if column := order.lstrip("-"):
@@ -68,6 +66,14 @@ def listing(view: View, name: str, rows: Sequence[Row], orders: Sequence[str] = 
     return Listing(
         view, name, list(rows[(page - 1) * size : page * size]), len(rows), orders, order, page, pages
     )
+
+
+def found(rows: Sequence[Row], search: str) -> Sequence[Row]:
+    """Those whose name or id holds each of the words."""
+    if not (words := _plain(search).split()):
+        return rows
+    texts = (_plain(f"{row.get('name', '')} {row.get('user', '')}") for row in rows)
+    return [row for row, text in zip(rows, texts, strict=True) if all(word in text for word in words)]
 
 
 def _reversed(order: str) -> str:

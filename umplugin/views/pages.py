@@ -39,6 +39,9 @@ class Panel:
 STUDENT_PATH = "students/{user}"
 TEACHER_BLOCK = Page("portlet", "teacher", N_("Course insights"))
 STUDENT_BLOCK = Page("portlet", "student", N_("My learning"))
+# What is new, as lines of a list with no student's name. Without any, it is empty.
+DIGEST = Page("digest", "teacher", N_("This week"))
+WRITE_PAGE = Page("write", "teacher", N_("Write to students"))
 OVERVIEW = Page("overview", "teacher", N_("Overview"), 10)
 COLLABORATION_PAGE = Page("collaboration", "teacher", N_("Collaboration"), 20)
 ROUTES_PAGE = Page("routes", "teacher", N_("Routes"), 30)

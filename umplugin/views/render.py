@@ -13,10 +13,11 @@ from umplugin.views.access import Forbidden
 from umplugin.views.charts import axis_top
 from umplugin.views.forms import all_forms
 from umplugin.views.language import Language
-from umplugin.views.pages import OPTIONS_PAGE, STUDENT_PATH, Page, Panel, pages
+from umplugin.views.pages import OPTIONS_PAGE, STUDENT_PATH, WRITE_PAGE, Page, Panel, pages
 from umplugin.views.view import View, student_path
 
 TEMPLATES = files("umplugin.templates")
+OWN_FRAMES = ("portlet", "digest")
 
 
 def render_page(view: View, page: Page) -> Markup:
@@ -26,7 +27,9 @@ def render_page(view: View, page: Page) -> Markup:
     view.path = student_path(view.subject) if page.path == STUDENT_PATH else page.path
     nobody = nobody_to_show(view)
     panels = [] if nobody else [(each.name, _render_panel(view, each)) for each in pages()[page]]
-    frame = environment(view.language).get_template("portlet.html" if page.path == "portlet" else "page.html")
+    frame = environment(view.language).get_template(
+        f"{page.path if page.path in OWN_FRAMES else 'page'}.html"
+    )
     return Markup(
         frame.render(
             view=view,
@@ -120,7 +123,7 @@ def _render_panel(view: View, panel: Panel) -> Markup:
     if (context := panel.context(view)) is None:
         return Markup()
     html = Markup(environment(view.language).get_template(panel.template).render(context, view=view))
-    if view.dates and not panel.dated and view.path != OPTIONS_PAGE.path:
+    if view.dates and not panel.dated and view.path not in (OPTIONS_PAGE.path, WRITE_PAGE.path):
         mark = Markup(' <span class="um-tag">{}</span></h2>').format(view.language.gettext("Whole course"))
         return html.replace(Markup("</h2>"), mark, 1)
     return html

@@ -10,6 +10,7 @@ from pydantic import TypeAdapter
 
 from umplugin.core.changes import reads, unshown
 from umplugin.core.entries import Entry, EntryKind, Readers
+from umplugin.core.keys import digest
 from umplugin.store.receipts import Receipts
 from umplugin.views.access import Access, Forbidden
 
@@ -46,6 +47,15 @@ class Saving(Access):
             self._typed.update(entry, merge)
         else:
             self._typed.put(entry)
+
+    def keep(self, kind: EntryKind, key: str, value: Any) -> None:
+        """Save a teacher's private entry, which `authored` gives them in any course. None takes it back."""
+        self._check_may_write()
+        key = digest(self.viewer.user, key)
+        self._typed.withdraw(kind=kind, user="", key=key, author=self.viewer.user)
+        if value is not None:
+            _shape(kind.shape).validate_python(value)
+            self._typed.put(Entry(self.course.id, kind, "", key, value, self.viewer.user, "nobody"))
 
     def may(self, right: Right) -> bool:
         held = {"own": not self.is_teacher, "students": self.is_teacher, "course": self.may_configure}

@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Mapping
-from dataclasses import dataclass
 from functools import cached_property
 from urllib.parse import parse_qsl, quote, urlencode
 
@@ -21,19 +20,12 @@ from umplugin.views.saving import Saving
 from umplugin.views.viewer import Viewer
 
 
-@dataclass(frozen=True)
-class Rejection:
-    """A form that was not saved, so that its page can show what was typed and why."""
-
-    form: str
-    fields: Mapping[str, str]
-    reason: Phrase
-
-
 class View(Saving):
     """`query` holds the page's parameters: `group`, the dates, and the order and page of a listing."""
 
-    rejection: Rejection | None = None
+    # A form whose fields the page shows again, and why it was not saved.
+    draft_of: tuple[str, Mapping[str, str]] = "", {}
+    rejection: Phrase | None = None
     # The page's own path, and the panel at hand; rendering sets them.
     path = panel = ""
 
@@ -146,8 +138,8 @@ class View(Saving):
         return bool(self.links.form(form)) and self.viewer.may_write
 
     def draft(self, form: str) -> Mapping[str, str]:
-        """The fields of this form, if it has just been rejected."""
-        return self.rejection.fields if self.rejection and self.rejection.form == form else {}
+        """The fields of this form, if it has just been sent and is shown again."""
+        return self.draft_of[1] if self.draft_of[0] == form else {}
 
     @property
     def just_saved(self) -> bool:

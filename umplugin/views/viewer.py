@@ -21,6 +21,8 @@ class Viewer:
     frozen: bool = False
     # Whether the viewer gets people's full names, where the site shows others a shorter one.
     full_names: bool = False
+    # Whether the LMS sends messages to several students as this teacher.
+    sends: bool = False
     lang: str = "en"
     # The language of the course's own names; "" for the course's.
     names_in: str = ""

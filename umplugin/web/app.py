@@ -15,7 +15,7 @@ from umplugin.settings import Settings
 from umplugin.store.health import trouble
 from umplugin.views.access import Forbidden
 from umplugin.views.language import Language, language
-from umplugin.web import downloads, pages, people
+from umplugin.web import downloads, pages, people, site
 from umplugin.web.limits import PLACES, Lane, RateLimit
 from umplugin.web.service import Route, Service
 from umplugin.web.tokens import read_claims, strong_secret
@@ -30,7 +30,7 @@ def create_app(settings: Settings) -> Flask:
     app.config.update(MAX_CONTENT_LENGTH=settings.serve.max_body_bytes, PROVIDE_AUTOMATIC_OPTIONS=False)
     app.url_map.merge_slashes = False
     app.add_url_rule("/health", "GET /health", gate.health)
-    for route in (*pages.routes(), *downloads.routes(), *people.routes()):
+    for route in (*pages.routes(), *downloads.routes(), *people.routes(), *site.routes()):
         rule = route.path.replace("{", "<").replace("}", ">")
         app.add_url_rule(
             rule, f"{route.method} {route.path}", partial(gate.admit, route), methods=[route.method]

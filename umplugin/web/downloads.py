@@ -44,7 +44,9 @@ def _table(service: Service, claims: Claims, table: str) -> Response:
     arguments = claims, query, wanted.name, format
     content = _exported(service, *arguments) if quick else service.aside(_exported, *arguments)
     mark = BOM_UTF8 if format == "csv" and request.args.get("bom") == "1" else b""
-    return _file(mark + content, f"course-{claims.course}-{wanted.name}.{format}", MEDIA_TYPES[format])
+    return file_response(
+        mark + content, MEDIA_TYPES[format], f"course-{claims.course}-{wanted.name}.{format}"
+    )
 
 
 def _exported(service: Service, claims: Claims, query: dict[str, str], table: str, format: str) -> bytes:
@@ -54,9 +56,11 @@ def _exported(service: Service, claims: Claims, query: dict[str, str], table: st
 
 def _model(name: str, service: Service, claims: Claims, user: str) -> Response:
     with service.view(claims, {}, user) as view:
-        return _file(model_file(view, name), f"course-{claims.course}-{user}-{name}", MODEL_FILES[name])
+        return file_response(
+            model_file(view, name), MODEL_FILES[name], f"course-{claims.course}-{user}-{name}"
+        )
 
 
-def _file(content: bytes, name: str, media_type: str) -> Response:
-    disposition = f'attachment; filename="{secure_filename(name)}"'
-    return Response(content, content_type=media_type, headers={"Content-Disposition": disposition})
+def file_response(content: bytes, media_type: str, name: str) -> Response:
+    headers = {"Content-Disposition": f'attachment; filename="{secure_filename(name)}"'} if name else {}
+    return Response(content, content_type=media_type, headers=headers)

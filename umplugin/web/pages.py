@@ -7,10 +7,11 @@ from urllib.parse import parse_qsl, quote, unquote
 from flask import Response, request
 from werkzeug.exceptions import BadRequest, UnsupportedMediaType
 
-from umplugin.views.forms import Outdated, Rejected, all_forms
+from umplugin.views.forms import Again, Outdated, Rejected, Reply, all_forms
 from umplugin.views.pages import OVERVIEW, STUDENT_PATH, Page, find_page, pages
 from umplugin.views.render import page_title, render_page
 from umplugin.views.view import View, place_in, student_path
+from umplugin.web.downloads import file_response
 from umplugin.web.service import Route, Service
 from umplugin.web.tokens import Claims
 from umplugin.web.updates import update
@@ -52,10 +53,16 @@ def _submit(name: str, service: Service, claims: Claims) -> Response:
     place = place_in(dict(parse_qsl(f"{fields.get('place', '')}&{fields.get('then', '')}")))
     with service.view(claims, {**place, "saved": "", "group": fields.get("group", "")}, subject) as view:
         try:
-            form.submit(view, fields)
+            reply = form.submit(view, fields)
         except Rejected as rejected:
             return _rendered(view, page, 409 if isinstance(rejected, Outdated) else 400)
+        again = _rendered(view, page) if isinstance(reply, Again) else None
     service.store.copy_records()
+    if again:
+        return again
+    if isinstance(reply, Reply):
+        return file_response(*reply)
+    place |= reply if isinstance(reply, dict) else {}
     if view.changed_what_analyses_read and view.awaits_analysis:
         if view.course.digests:
             update(service.store.folder, view.course.id)

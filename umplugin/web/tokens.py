@@ -26,9 +26,9 @@ class Claims(BaseModel):
     model_config = ConfigDict(frozen=True, coerce_numbers_to_str=True)
 
     sub: str = Field(min_length=1)
-    # None only in a privacy request about the whole site.
+    # None only in a request about the whole site.
     course: str | None
-    role: Literal["teacher", "student", "privacy"]
+    role: Literal["teacher", "student", "privacy", "site"]
     groups: frozenset[str] | None = frozenset()
     lang: str = "en"
     grades: bool = False
@@ -40,6 +40,7 @@ class Claims(BaseModel):
     full_names: bool = False
     timezone: str = ""
     messaging: bool = True
+    sends: bool = False
     wwwroot: str = Field("", pattern="^(https?://.+)?$")
     sesskey: str = ""
 
@@ -65,7 +66,7 @@ class Claims(BaseModel):
             return ""
 
     def viewer(self) -> Viewer:
-        assert self.role != "privacy"
+        assert self.role == "teacher" or self.role == "student"
         return Viewer(
             user=self.sub,
             role=self.role,
@@ -79,6 +80,7 @@ class Claims(BaseModel):
             openable=self.openable,
             unlisted=self.unlisted,
             frozen=self.frozen,
+            sends=self.sends,
             full_names=self.full_names,
         )
 

@@ -54,6 +54,7 @@ final class viewer {
         }
         $context = context_course::instance($course->id);
         $modules = get_fast_modinfo($course);
+        $messaging = !empty($CFG->messaging) && has_capability('moodle/site:sendmessage', \context_system::instance());
         return [
             'sub' => (string) $USER->id,
             'course' => (string) $course->id,
@@ -68,7 +69,8 @@ final class viewer {
             'openable' => $role === 'student' ? self::openable($modules, true) : null,
             'unlisted' => $role === 'student' ? self::openable($modules, false) : [],
             'timezone' => \core_date::get_user_timezone(),
-            'messaging' => !empty($CFG->messaging) && has_capability('moodle/site:sendmessage', \context_system::instance()),
+            'messaging' => $messaging,
+            'sends' => $messaging && $role === 'teacher' && has_capability('moodle/course:bulkmessaging', $context),
             'wwwroot' => $CFG->wwwroot,
             'sesskey' => sesskey(),
         ];

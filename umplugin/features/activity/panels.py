@@ -6,6 +6,7 @@ from typing import Any
 from umplugin.core.days import WEEK, day_of
 from umplugin.core.phrases import Phrase, counted, phrase
 from umplugin.features.activity import RECENT_SESSIONS, SESSIONS, STUDENTS
+from umplugin.features.work.panels import visible_tasks
 from umplugin.views.pages import MY_MODEL, ONE_STUDENT, OVERVIEW, TEACHER_BLOCK, panel
 from umplugin.views.view import View
 
@@ -19,11 +20,11 @@ def week_brief(view: View) -> dict[str, Any] | None:
     """How many students came in the last 7 days."""
     if view.why(SESSIONS):
         return None
-    active = _active(view)
+    active = active_by_period(view)
     return {"finding": _trend(view), "values": [active[ago] for ago in reversed(range(PERIODS_IN_BLOCK))]}
 
 
-def _active(view: View) -> Counter[int]:
+def active_by_period(view: View) -> Counter[int]:
     """How many students came in each period."""
     # By user, since the index has the rows in that order.
     lists = (f"group_concat(DISTINCT ({view.course.as_of:d} - {end}) / {WEEK})" for end in ("time", "last"))
@@ -37,7 +38,11 @@ def _series(view: View, by_period: Counter[int]) -> dict[str, Any]:
     latest = min(by_period) if min(by_period) > PERIODS_IN_BLOCK else 0
     periods = range(min(max(by_period), latest + MOST_PERIODS - 1), latest - 1, -1)
     days = [day_of(view.course.as_of - (ago + 1) * WEEK + 1, view.course.timezone) for ago in periods]
-    return {"labels": list(map(view.language.day, days)), "values": [by_period[ago] for ago in periods]}
+    return {
+        "days": days,
+        "labels": list(map(view.language.day, days)),
+        "values": [by_period[ago] for ago in periods],
+    }
 
 
 def _series_in_dates(view: View) -> dict[str, Any]:
@@ -49,6 +54,7 @@ def _series_in_dates(view: View) -> dict[str, Any]:
     days = range(first, last + 1) if step == 1 else range(min(came), max(came) + 1, step)[-MOST_PERIODS:]
     return {
         "by_day": step == 1,
+        "days": days,
         "labels": list(map(view.language.day, days)),
         "values": [came.get(day, 0) for day in days],
     }
@@ -63,7 +69,7 @@ def _trend(view: View) -> Phrase:
             len(view.students),
             came=came["students"],
         )
-    if not (active := _active(view)):
+    if not (active := active_by_period(view)):
         return phrase("No student has visited the course yet. This fills once they do.")
     if not (active[0] or active[1]):
         [last] = view.select(SESSIONS, "SELECT max(day) AS day FROM facts")
@@ -91,8 +97,19 @@ def activity(view: View) -> dict[str, Any]:
     """Active students, week by week."""
     if not view.select(SESSIONS, "SELECT 1 FROM facts LIMIT 1", dated=True):
         return {"reason": view.why(SESSIONS) or _trend(view)}
-    series = _series_in_dates(view) if view.dates else _series(view, _active(view))
-    return {"reason": None, "finding": _trend(view), **series}
+    series = _series_in_dates(view) if view.dates else _series(view, active_by_period(view))
+    return {"reason": None, "finding": _trend(view), "deadlines": _deadlines(view, series), **series}
+
+
+def _deadlines(view: View, series: dict[str, Any]) -> list[str]:
+    """For each step, the names of the tasks that were due in it."""
+    due = [
+        (day_of(row["due"], view.course.timezone), row["name"])
+        for row in visible_tasks(view)
+        if row["due"] and not row["optional"]
+    ]
+    step = 1 if series.get("by_day") else 7
+    return [", ".join(name for day, name in due if 0 <= day - first < step) for first in series["days"]]
 
 
 PEAK_HOURS = 3

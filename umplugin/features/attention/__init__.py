@@ -1,10 +1,7 @@
 """Who may need the teacher."""
 
-from umplugin.core.entries import EntryKind
 from umplugin.core.table import Analysis, Audience
 from umplugin.features.attention.settings import AttentionSettings
-
-CONTACTED = EntryKind("contacted", bool)
 
 _attention = Analysis("attention", "ranking", needs=("work",), uses=("behaviours",), timed=True)
 

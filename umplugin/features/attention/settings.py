@@ -28,7 +28,9 @@ class AttentionSettings(Section):
     min_material: Count = setting(4, "Fewest expected activities for anyone to be behind.")
     seldom_share: Share = setting(0.33, "Share of the median student's visits that is too few.")
     contacted_days: Positive = setting(
-        7, "Calendar days for which a contacted student goes to the end of the list."
+        7,
+        "Calendar days for which a contacted student leaves the block and goes to the end of "
+        "their part of the list.",
     )
     portlet_rows: Count = setting(5, "Most students in the teacher's block.")
     page_rows: Count = setting(10, "Students on one page of the Overview's list.")

@@ -42,7 +42,11 @@ def _open_model(view: View) -> dict[str, Any]:
         "user": view.subject,
         "name": view.names.get(view.subject, ""),
         "as_of": datetime.fromtimestamp(view.course.as_of, UTC).isoformat(),
-        "context": next((entry.value for entry in view.entries(CONTEXT, view.subject)), {}),
+        "context": {
+            key: answer
+            for entry in view.entries(CONTEXT, view.subject)
+            for key, answer in entry.value.items()
+        },
         "process": [{name: row[name] for name in ("week", *COUNTS)} for row in view.own(WEEKLY)],
         "assessment": {name: assessment.get(name) for name in ("level", "grade")},
     }

@@ -5,7 +5,6 @@ from dataclasses import dataclass
 from umplugin.core.entries import Readers
 from umplugin.core.phrases import N_
 
-KEY = "answers"
 LONGEST_ANSWER = 500
 
 

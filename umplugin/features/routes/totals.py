@@ -60,6 +60,11 @@ def funnels_of(rows: Callable[[Table], list[Row]]) -> list[Row]:
     return [_funnel(path, students[path["name"]], places) for path in rows(tables.PATH_STEPS)]
 
 
+def stopped_before(rows: Callable[[Table], list[Row]], path: str, step: int) -> list[Row]:
+    """Those who in the end completed so many steps of a path, and no more."""
+    return [row for row in rows(tables.PATH_STUDENTS) if (row["name"], row["eventual_steps"]) == (path, step)]
+
+
 def _funnel(path: Row, students: list[Row], places: dict[str, int]) -> Row:
     stopped: dict[str, dict[int, list[Row]]] = {
         way: defaultdict(list) for way in ("strict", "weak", "eventual")

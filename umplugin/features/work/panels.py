@@ -39,6 +39,8 @@ WORDS = {
 MUCH_WORSE, FEWEST_ASKED = 0.15, 5
 # A page of the grid has fewer rows where it would have more cells.
 MOST_CELLS = 3000
+# Of more tasks than this, those far from today are folded away.
+MOST_LISTED = 12
 
 
 def visible_tasks(view: View) -> list[Row]:
@@ -53,9 +55,14 @@ def tasks(view: View) -> dict[str, Any]:
     if not (rows := visible_tasks(view)):
         return {"why": view.why(TASKS) or NO_WORK}
     worst, finding = _much_worse(view, rows)
+    ahead = sum(row["due"] >= view.course.as_of for row in rows)
+    last = max(len(rows) - ahead + MOST_LISTED // 3, MOST_LISTED)
+    current = {worst, *(row["task"] for row in rows[:last][-MOST_LISTED:])}
     return {
         "why": None,
         "rows": rows,
+        "current": [row for row in rows if row["task"] in current],
+        "folded": [row for row in rows if row["task"] not in current],
         "worst": worst,
         "finding": finding or _state_of_work(view, rows),
         "coming": _coming(view, rows),

@@ -102,8 +102,8 @@ def pieces(listed: list[Row], row: Row, details: Row) -> Iterator[Row]:
     """One student's tasks, each with their own box."""
     nothing = [None] * len(listed)
     columns = (details[name] or nothing for name in ("box", "due", "handed_in", "shut", "points", "marked"))
-    for task, state, mark, box, due, handed_in, shut, points, marked in zip(
-        listed, states_of(row), marks_of(row), *columns, strict=True
+    for task, plain_state, state, mark, box, due, handed_in, shut, points, marked in zip(
+        listed, row["states"], states_of(row), marks_of(row), *columns, strict=True
     ):
         if state != UNASKED:
             yield {
@@ -115,6 +115,7 @@ def pieces(listed: list[Row], row: Row, details: Row) -> Iterator[Row]:
                 "optional": task["optional"],
                 "in_percent": task["in_percent"],
                 "state": STATES[state],
+                "plain_state": STATES.get(plain_state),
                 "due": due or None,
                 "handed_in": handed_in or None,
                 "shut": bool(shut),

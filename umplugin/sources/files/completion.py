@@ -79,6 +79,4 @@ def _read(sheet: Sheet, pairs: list[int], reading: Reading) -> CoursePart:
     undone = states.isin(states[work["time"] == 0]) | states.map(_NOT.match).notna()
     deadlines = pd.DataFrame({"item": items, "user": "", "time": times[len(states) :]})
     frames = {"submissions": work[~undone], "deadlines": deadlines[deadlines["time"] > 0]}
-    return CoursePart(
-        sheet.name, frames, people, has_ids=False, adds_people=False, may_be_roster=True, names_items=True
-    )
+    return CoursePart(sheet.name, frames, people, has_ids=False, may_be_roster=True, names_items=True)

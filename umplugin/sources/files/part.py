@@ -36,6 +36,7 @@ class Person:
     enrolled: int = 0
     left: int = 0
     finished: int = 0
+    first_name: str = ""
 
 
 @dataclass

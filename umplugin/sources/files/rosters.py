@@ -84,7 +84,9 @@ def read_roster(sheet: Sheet, reading: Reading) -> list[CoursePart]:
     items = _items(sheet, {*stamps, *(n for role, n in columns.items() if role != "groups")})
     if items:
         good &= ~_suspended(sheet, min(items) - 1)
-    people = {keys[row]: Person(names[row], email[row]) for row in np.flatnonzero(good)}
+    people = {
+        keys[row]: Person(names[row], email[row], first_name=first[row]) for row in np.flatnonzero(good)
+    }
     part = CoursePart(sheet.name, people=people, has_ids=False, adds_people=False)
     if items:
         grades = _grades(sheet, items, keys, known_language)

@@ -100,7 +100,7 @@ class People:
         groupings = (row for row in records["groupings"] if row.groupid not in hidden)
         return {
             "people": frame(
-                "user name full_name role suspended enrolled unlogged finished last_access", people
+                "user name full_name first_name role suspended enrolled unlogged finished last_access", people
             ),
             "groups": frame(
                 "group name may_be_team", ((str(id), name, id not in hidden) for id, name in groups)
@@ -129,7 +129,7 @@ class People:
 
     def _person(self, user: int) -> tuple[Any, ...]:
         role = "staff" if user in self.staff else "student" if user in self.students else "other"
-        shown, full = self.names.get(user, PersonName())
+        shown, full, first = self.names.get(user, PersonName())
         enrolled, records = self.enrolled.get(user, 0), self.records
         unlogged = (
             max(enrolled, records.course.startdate) < records.facts.times(records.as_of)["unlogged_before"]
@@ -138,6 +138,7 @@ class People:
             str(user),
             shown,
             "" if full == shown else full,
+            first,
             role,
             user in self.suspended,
             enrolled,

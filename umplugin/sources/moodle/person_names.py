@@ -16,14 +16,16 @@ class PersonName(NamedTuple):
     shown: str = ""
     # For viewers with moodle/site:viewfullnames.
     full: str = ""
+    # Only if everyone is shown it.
+    first: str = ""
 
 
 def person_name(user: Any, config: Mapping[str, str]) -> PersonName:
     parts = {part: getattr(user, part) or "" for part in _PARTS}
     forced = {part: value for part in ("firstname", "lastname") if (value := config.get(f"force{part}"))}
+    shown, first = _filled(config.get("fullnamedisplay", ""), parts | forced), parts["firstname"].strip()
     return PersonName(
-        _filled(config.get("fullnamedisplay", ""), parts | forced),
-        _filled(config.get("alternativefullnameformat", ""), parts),
+        shown, _filled(config.get("alternativefullnameformat", ""), parts), first * (first in shown)
     )
 
 

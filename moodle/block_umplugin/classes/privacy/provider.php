@@ -9,30 +9,45 @@
 namespace block_umplugin\privacy;
 
 use block_umplugin\service;
+use block_umplugin\task\digest;
 use context;
 use core_privacy\local\metadata\collection;
 use core_privacy\local\request\approved_contextlist;
 use core_privacy\local\request\approved_userlist;
 use core_privacy\local\request\contextlist;
+use core_privacy\local\request\transform;
 use core_privacy\local\request\userlist;
 use core_privacy\local\request\writer;
 
 /**
- * The block keeps nothing in Moodle, so every request goes to the service. Data belongs to course contexts.
+ * The block keeps one preference in Moodle; for the rest, requests go to the service. Data belongs to course contexts.
  */
 class provider implements
     \core_privacy\local\metadata\provider,
     \core_privacy\local\request\core_userlist_provider,
-    \core_privacy\local\request\plugin\provider {
+    \core_privacy\local\request\plugin\provider,
+    \core_privacy\local\request\user_preference_provider {
     /**
      * What the service holds.
      */
     public static function get_metadata(collection $collection): collection {
         $fields = [];
-        foreach (['identity', 'activity', 'results', 'typed', 'signals'] as $field) {
+        foreach (['identity', 'activity', 'results', 'typed', 'history', 'signals'] as $field) {
             $fields[$field] = "privacy:metadata:service:$field";
         }
+        $collection->add_subsystem_link('core_message', [], 'privacy:metadata:messages');
+        $collection->add_user_preference(digest::SENT, 'privacy:metadata:digestsent');
         return $collection->add_external_location_link('umplugin', $fields, 'privacy:metadata:service');
+    }
+
+    /**
+     * When a teacher last got a digest.
+     */
+    public static function export_user_preferences(int $userid) {
+        if ($time = get_user_preferences(digest::SENT, null, $userid)) {
+            $meaning = get_string('privacy:metadata:digestsent', 'block_umplugin');
+            writer::export_user_preference('block_umplugin', digest::SENT, transform::datetime($time), $meaning);
+        }
     }
 
     /**

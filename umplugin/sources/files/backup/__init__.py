@@ -56,7 +56,7 @@ def read_backup(name: str, members: Members, reading: Reading) -> CoursePart:
         person = part.people.get(id := str(user["id"]), Person())
         if user.get("deleted") != "1":
             person.name = f"{user['firstname']} {user['lastname']}".strip()
-            person.email = user.get("email", "")
+            person.first_name, person.email = user["firstname"], user.get("email", "")
         part.people[id] = person
     for person in part.people.values():
         person.role = "other"
