@@ -7,7 +7,7 @@
   const SHARED_FIELDS = ['sesskey', 'back', 'group', 'place', 'seen'];
 
   const forms = [...page.querySelectorAll('form.um-form')];
-  const inputs = (form) => [...form.querySelectorAll('select, textarea, input:not([type=hidden])')];
+  const inputs = (form) => [...form.elements].filter((each) => each.matches('select, textarea, input:not([type=hidden])'));
   const isTick = (input) => ['checkbox', 'radio'].includes(input.type);
   const nameOf = (input) => (isTick(input) ? `${input.name}=${input.value}` : input.name);
   const valueOf = (input) => (isTick(input) ? input.checked : input.value);
@@ -19,7 +19,7 @@
   };
   const identity = (form) => {
     const own = [...form.querySelectorAll('[type=hidden]')].filter(({name}) => !SHARED_FIELDS.includes(name));
-    return [form.getAttribute('action'), ...own.map(({value}) => value)].join(' ');
+    return [form.getAttribute('action'), ...own.map(({name, value}) => `${name}=${value}`)].join(' ');
   };
 
   const stored = Object.entries(JSON.parse(sessionStorage.getItem(KEY) ?? '{}'));

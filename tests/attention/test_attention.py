@@ -49,7 +49,8 @@ def test_days_of_absence_stop_being_counted_once_the_class_has_gone():
     course = visits(DAILY | {"s0": range(20)})
     assert reasons(course, 31) == {"s0": "no visit for 12 days, after coming about every day"}
     assert reasons(course, 400) == {"s0": "no visit since 2025-09-27, after coming about every day"}
-    assert attention.unchanged_until(Inputs(course.until(START + 30 * DAY))) == START + 31 * DAY
+    # At noon the list of a week ago gets that day's visits.
+    assert attention.unchanged_until(Inputs(course.until(START + 30 * DAY))) == START + 30.5 * DAY
     assert attention.unchanged_until(Inputs(course.until(START + 400 * DAY))) == np.inf
 
 
@@ -111,7 +112,7 @@ def test_a_deadline_passes_with_the_clock_alone():
     assert reasons(course, 34) == {}
     assert reasons(course, 35) == {"s0": "has not handed in “page”"}
     assert reasons(course, 40).keys() == {"s0", "s1"}
-    assert attention.unchanged_until(Inputs(course)) == START + 35 * DAY + 1
+    assert attention.unchanged_until(Inputs(course.until(START + 35 * DAY - 60))) == START + 35 * DAY + 1
 
 
 def test_a_deadline_that_most_let_pass_flags_nobody():

@@ -169,3 +169,26 @@ def test_with_files_the_table_has_the_teachers_own_addresses(tmp_path):
     page = next((tmp_path / "out/course-1/views").glob("write-who-flagged*")).read_text()
     table = b64decode(unescape(re.search('base64,([^"]*)', page)[1])).decode()
     assert "C@example.org" in table and "Hello Cy," in table and "Hello Cy," in text_of(page)
+
+
+def test_a_text_about_one_task_names_no_other(served):
+    form = open_form(served, "teacher", f"write?who=work:missing:{task(served)['task']}", "message")
+    texts = [row["message"] for row in merged(form({"do": "send"}))]
+    assert texts and all(re.findall("“(.*?)”", text) == [QUIZ] for text in texts)
+
+
+def test_nothing_goes_out_that_was_not_shown_and_a_template_loses_no_text(served):
+    form = open_form(served, "teacher", f"write?who=one:{served.stranger}", "message")
+    page = form({"do": "send", "text": "Hi {{first_name}}!"})
+    assert page.status_code == 400 and rows(served, "contacts") == []
+    assert f"Hi {served.names[served.stranger].split()[0]}!" in page.text
+    assert 'name="replaced" value="My words"' in form({"template": "reminder", "text": "My words"}).text
+    assert ">My words</textarea>" in form({"do": "restore", "replaced": "My words"}).text
+    assert mistake_in("Hi {first_name")
+
+
+def test_whoever_is_set_aside_is_not_ticked(served):
+    user = min(missing(served))
+    served.post("teacher", "aside", {"user": user})
+    page = served.get("teacher", "write?who=work:missing")
+    assert f"listed.{user}" in page.text and user not in offered(page)

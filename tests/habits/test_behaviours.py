@@ -28,7 +28,7 @@ HASTY = {f"hasty{number}" for number in range(12)}
 
 def results(events=EVENTS, grades=None, entries=(), **settings):
     inputs = Inputs(build_course(events=events, grades=grades), Settings(**settings), entries)
-    return analyse_course(inputs, ["behaviours", "signs"])
+    return analyse_course(inputs, ["behaviours", "attention"])
 
 
 def members(found, cluster):

@@ -146,3 +146,16 @@ def test_taking_back_a_second_time_is_never_passed_over(served):
     assert take_back({"readers.personal": "nobody"}).status_code == 303
     model_form(served, "context")({"readers.personal": "teachers"})
     assert take_back({"readers.personal": "nobody"}).status_code == 409
+
+
+def test_an_answer_to_a_dispute_outlasts_an_older_tab_and_goes_with_the_dispute(served):
+    served.post("student", "dispute", {"inference": "level", "comment": "words"})
+    older, newer = (open_form(served, "teacher", "overview", "settle") for _ in range(2))
+    newer({"answer": "My reply"})
+    assert older().status_code == 409
+    open_form(served, "teacher", "overview", "settle", undo="1")()
+    page = served.get("teacher", "overview").text
+    assert "said to be wrong" in page and "My reply" in page
+    served.post("student", "dispute", {"inference": "level", "withdraw": "1"})
+    served.post("student", "dispute", {"inference": "level", "comment": "other words"})
+    assert "My reply" not in served.get("teacher", "overview").text

@@ -1,6 +1,7 @@
 """Tasks and states from each source, against that source's own tables."""
 
 import io
+import shutil
 
 import pandas as pd
 import pytest
@@ -219,3 +220,19 @@ def test_a_student_counts_from_enrolling_until_leaving(log, tmp_path):
     course = read(log, write(tmp_path / "people.csv", rows))
     assert course.students.tolist() == ["21", "23", "24"]
     assert course.until(1615900000).students.tolist() == ["21", "22", "23"]
+
+
+def test_a_restriction_by_grade_is_known_as_such(sample_sqlite, tmp_path):
+    url = f"sqlite:///{shutil.copy(sample_sqlite.removeprefix('sqlite:///'), tmp_path)}"
+    rule = '{"op":"&","c":[{"type":"grade","id":3,"max":50}]}'
+    execute(url, f"UPDATE mdl_course_modules SET availability = '{rule}' WHERE id = 38")
+    items = course_at(url, tmp_path).items
+    assert items["item"][items["by_marks"]].tolist() == ["38"]
+
+
+def test_scores_as_fractions_or_words_and_a_deadline_on_the_day_that_clocks_change(tmp_path):
+    write(tmp_path / "deadlines.csv", "item,due\nEssay,2024-10-27\n")
+    for score, mark in (("7/10", 70), ("Pass", 1)):
+        write(tmp_path / "submissions.csv", f"user,item,time,score\na,Essay,2024-10-27 23:30,{score}\n")
+        [row] = table(read(tmp_path, timezone="Europe/Madrid"), "work").to_dict("records")
+        assert (row["state"], row["mark"], str(row["due"])) == ("done", mark, "2024-10-27 23:59:59+01:00")

@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -6,8 +8,10 @@ from hypothesis import strategies as st
 
 from tests.work.made import CLASS, at, course_with, states, table
 from umplugin.analysis.inputs import Inputs
+from umplugin.core.course import completed
 from umplugin.core.phrases import Unavailable
 from umplugin.features.work import EXCUSED, EXPECTED, JOINED
+from umplugin.features.work.states import Work
 from umplugin.features.work.tables import unchanged_until
 
 
@@ -35,11 +39,7 @@ def test_states_agree_with_a_plain_reading_of_the_times(days, due, now):
     }
     rest = "due" if now <= due else "missing" if len(done) >= 4 else None
     expected = {user: done.get(user, rest) for user in CLASS if done.get(user, rest)}
-    if expected:
-        assert states(course, "a") == expected
-    else:
-        with pytest.raises(Unavailable):
-            table(course, "work")
+    assert states(course, "a") == expected
 
 
 def test_without_a_deadline_a_task_is_due_once_the_class_has_stopped():
@@ -116,3 +116,60 @@ def test_where_students_start_on_days_of_their_own_no_deadline_is_guessed():
 def test_too_many_boxes_are_refused():
     with pytest.raises(Unavailable, match="too many pieces of work"):
         table(course_with([(str(box), ["s0"], 1) for box in np.arange(2001)]), "tasks")
+
+
+@pytest.mark.parametrize(
+    ("other", "users", "day", "due"),
+    [("Final essay", ["s0"], 11, 35), ("Essay 2", ["s0"], 11, 30), ("Lab report", CLASS[:3], 13, 14)],
+)
+def test_tasks_with_deadlines_of_their_own_stay_apart(other, users, day, due):
+    course = course_with(
+        [("Essay", CLASS[2:], 9), (other, users, day)], [("Essay", "", 10), (other, "", due)], now=20
+    )
+    assert states(course, "Essay")["s0"] == "missing"
+
+
+def test_a_box_for_late_work_does_not_move_the_deadline():
+    hand_ins = [("Essay", CLASS[4:], 9), ("Essay late", CLASS[:2], 15)]
+    found = states(course_with(hand_ins, [("Essay", "", 10), ("Essay late", "", 30)], now=28), "Essay")
+    assert (found["s0"], found["s2"], found["s4"]) == ("late", "missing", "done")
+
+
+def test_a_student_owes_the_box_of_their_own_group():
+    members = pd.DataFrame({"user": CLASS, "group": ["a"] * 6 + ["b"] * 6})
+    hand_ins = [("Lab group A", CLASS[1:6], 9), ("Lab group B", CLASS[7:], 11)]
+    deadlines = [("Lab group A", "", 10), ("Lab group B", "", 14)]
+    found = states(course_with(hand_ins, deadlines, now=12, members=members), "Lab group A")
+    assert (found["s0"], found["s6"]) == ("missing", "due")
+
+
+def test_work_with_only_personal_deadlines_is_asked_of_those_who_have_one():
+    course = course_with([("resit", ["s1"], 9)], [("resit", "s1", 10), ("resit", "s2", 10)])
+    assert states(course, "resit") == {"s1": "done", "s2": "missing"}
+
+
+def test_hiding_a_task_after_its_deadline_leaves_it_missing():
+    hidden = pd.DataFrame({"item": ["essay"], "user": ""})
+    assert (
+        states(course_with([("essay", CLASS[2:], 9)], [("essay", "", 10)], exempt=hidden), "essay")["s0"]
+        == "missing"
+    )
+
+
+def test_a_pile_that_is_half_marked_is_missing_for_nobody():
+    marks = [("paper", user, 20 + number / 100, 70) for number, user in enumerate(CLASS)]
+    assert set(states(course_with(marks=marks[:7]), "paper").values()) == {"done"}
+    assert states(course_with(marks=marks[:11]), "paper")["s11"] == "missing"
+
+
+def test_a_deadline_that_nobody_met_is_still_listed():
+    assert table(course_with(deadlines=[("essay", "", 10)]), "tasks")["done"].tolist() == [0]
+
+
+def test_whom_a_mark_lets_into_a_task_is_told_only_with_marks():
+    items = pd.DataFrame({"item": ["page", "resit"], "open_to": ["all", "some"], "by_marks": [False, True]})
+    access = pd.DataFrame({"item": "resit", "user": ["s0", "s1"]})
+    course = course_with([("resit", ["s0"], 9)], [("resit", "", 10)], access=access)
+    work = Work(Inputs(replace(course, items=completed("items", items))))
+    assert "".join(work.tasks[0].state).strip() == "dm"
+    assert not "".join(work.by_hand_ins[0].state).strip()

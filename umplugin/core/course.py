@@ -40,7 +40,7 @@ COLUMNS: dict[str, dict[str, Any]] = {
     # In course order. item: the course-module id, "CMID:CHAPTER" for a chapter (parent: CMID), else a name.
     # kind: the module (page, forum, quiz, ...), chapter, course for the home page, or "" if unknown.
     # url: from the site's root. open_to: all, some (see `access`) or none, at the as-of time.
-    # listed: whether the course page offers it, to those who can open it.
+    # listed: whether the course page offers it, to those who can open it. by_marks: a mark decides who can.
     "items": {
         "item": "",
         "name": "",
@@ -50,6 +50,7 @@ COLUMNS: dict[str, dict[str, Any]] = {
         "url": "",
         "listed": True,
         "open_to": "all",
+        "by_marks": False,
     },
     "access": {"item": "", "user": ""},
     # Who can open an item, but do nothing there at the as-of time, as in a closed quiz. No user means

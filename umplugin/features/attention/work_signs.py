@@ -18,7 +18,8 @@ LATE_WEIGHT = 1 / 3
 MISSING_SHARE, NEARLY_ALL = 0.5, 0.8
 # Marks are low under this share of the class's median ones; and under the second, if they are under PASS too.
 FAR_BELOW, BELOW, PASS = 0.6, 0.85, 50
-# A task whose median percentage is lower, such as a test before any teaching, tells little of one student.
+# A task whose median percentage is lower, such as a test before any teaching, tells little of one student,
+# unless they have several such marks and no other.
 TELLING_MEDIAN = 40
 # Marks are falling if each of the last two is so many points in 100 below the earlier ones, against the
 # class.
@@ -98,7 +99,9 @@ class Coursework:
         # Points without a maximum are taken against the best.
         marks = np.where(in_percent, marks, 100 * marks / np.nanmax(marks, axis=0, initial=1e-9))
         typical = np.array([np.median(column[~np.isnan(column)]) for column in marks.T])
-        known = ~np.isnan(marks) & (typical >= TELLING_MEDIAN)
+        given = ~np.isnan(marks)
+        known = given & (typical >= TELLING_MEDIAN)
+        known |= given & (~known.any(axis=1) & (given.sum(axis=1) > 1))[:, None]
         found: tuple[list[tuple[np.intp, Phrase]], ...] = [], []
         for student in np.flatnonzero((known & ((marks < BELOW * typical) | (marks < PASS))).any(axis=1)):
             tasks = np.flatnonzero(known[student])

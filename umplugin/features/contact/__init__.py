@@ -10,7 +10,7 @@ from umplugin.core.table import Analysis
 
 @dataclass
 class Contact:
-    # undone takes back the contact by other means that came last before it.
+    # undone takes back the mail merge or contact by other means that came last before it.
     kind: Literal["message", "mail_merge", "unreached", "other", "undone"]
     # The name of a teacher's own template, or the key of a supplied one. No message's text is kept.
     template: str

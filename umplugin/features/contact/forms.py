@@ -56,7 +56,7 @@ def _add_contact(view: View, user: str, kind: str, template: str = "", batch: st
 @form("students", WRITE_PAGE, repeatable=True)
 def message(view: View, fields: Fields) -> Reply | Again:
     """Shows each student's text. With `do=send`, gives the texts to the LMS, or as a mail-merge table."""
-    text, action = typed_text(fields, "text"), fields.get("do")
+    text, action, task = typed_text(fields, "text"), fields.get("do"), fields.get("task", "")
     if action == "keep" or fields.get("drop"):
         _change_templates(view, fields)
     users = _students(view, fields) if action == "send" or "text" not in fields else []
@@ -64,15 +64,19 @@ def message(view: View, fields: Fields) -> Reply | Again:
         return Again(fields)
     if mistake := mistake_in(text):
         raise Rejected(mistake)
+    if fields.get("previewed", digest(text)) != digest(text):
+        raise Rejected(
+            "Nothing has gone out yet. Check what each student will read, then press the button again."
+        )
     if len(users) > MOST_RECIPIENTS:
         raise Rejected("Write to at most %(limit)s students at a time.", limit=MOST_RECIPIENTS)
-    if not (texts := {user: own for user in users if (own := letter(view, text, user)[0])}):
+    if not (texts := {user: own for user in users if (own := letter(view, text, user, task)[0])}):
         raise Rejected("This text is for none of those ticked.")
     template = next(
         (key.removeprefix("own:") for key, each in templates_of(view).items() if each.text == text), ""
     )
     # The same words on the same day are one contact, however often they are sent.
-    batch = digest(view.viewer.user, text, int(time.time()) // DAY)
+    batch = digest(view.viewer.user, text, task, int(time.time()) // DAY)
     if view.viewer.sends:
         reached = {entry.user for entry in view.entries(CONTACT) if entry.key == f"{batch}-message"}
         messages = [{"user": user, "text": own} for user, own in texts.items() if user not in reached]
@@ -122,7 +126,11 @@ def _change_templates(view: View, fields: Fields) -> None:
     view.keep(TEMPLATE, name, {"name": name, "text": text})
 
 
-@form("students", OVERVIEW)
+def _contacts_so_far(view: View, fields: Fields) -> int | None:
+    return len(view.entries(CONTACT, fields.get("user", ""))) if fields.get("undo") else None
+
+
+@form("students", OVERVIEW, premise=_contacts_so_far)
 def contacted(view: View, fields: Fields) -> None:
     """Records contact by other means, or that the last such record was a mistake."""
     for user in _students(view, fields):

@@ -7,6 +7,8 @@ from umplugin.core.entries import Entry
 from umplugin.features.contact import ASIDE, CONTACT, NOTE
 
 WRITTEN = ("message", "mail_merge")
+# Only the teacher knows whether these reached the student.
+UNDOABLE = ("mail_merge", "other")
 # Results this much older than a contact are a course played back, such as the demo's.
 PLAYED_BACK = 30 * DAY
 
@@ -41,7 +43,7 @@ def contacts_made(contacts: Iterable[Entry]) -> dict[str, list[Entry]]:
         if entry.value["kind"] in (*WRITTEN, "other"):
             own.append(entry)
         elif entry.value["kind"] == "undone" and (
-            others := [each for each in own if each.value["kind"] == "other"]
+            others := [each for each in own if each.value["kind"] in UNDOABLE]
         ):
             own.remove(others[-1])
     return {user: own for user, own in made.items() if own}

@@ -19,7 +19,8 @@ MOST_TASKS_NAMED = 5
 # An absence shorter than this goes unmentioned.
 ABSENT_DAYS = 7
 
-_BLANK = re.compile(r"\{([^{}]*)\}")
+# Other tools write two braces.
+_BLANK = re.compile(r"\{\{?([^{}]*)\}\}?")
 
 
 class Template(NamedTuple):
@@ -71,10 +72,13 @@ def templates_of(view: View) -> dict[str, Template]:
 
 
 class Blanks:
-    """What one student's blanks hold; None where they have no such thing. Nothing comes from a mark."""
+    """What one student's blanks hold; None where they have no such thing. Nothing comes from a mark.
 
-    def __init__(self, view: View, user: str) -> None:
-        self._view, self._user = view, user
+    With a `task`, their work is that task alone.
+    """
+
+    def __init__(self, view: View, user: str, task: str = "") -> None:
+        self._view, self._user, self._task = view, user, task
 
     def first_name(self) -> str:
         """A log gives only whole names, and which word comes first differs between sites."""
@@ -103,21 +107,23 @@ class Blanks:
 
     def last_visit(self) -> str | None:
         last = self._view.about(STUDENTS, self._user)[0]["last_seen"]
-        return last and self._view.language.moment(last, self._view.course.timezone, False)
+        away = last and self._view.course.as_of - last >= ABSENT_DAYS * DAY
+        return self._view.language.moment(last, self._view.course.timezone, False) if away else None
 
     def situation(self) -> str:
         view, totals = self._view, self._view.about(STUDENTS, self._user)[0]
         said: list[Phrase] = []
         if totals["events"] == 0:
             said.append(phrase("I have not seen you in the course lately."))
-        elif totals["last_seen"] and view.course.as_of - totals["last_seen"] >= ABSENT_DAYS * DAY:
-            said.append(phrase("I have not seen you in the course since %(date)s.", date=self.last_visit()))
+        elif last := self.last_visit():
+            said.append(phrase("I have not seen you in the course since %(date)s.", date=last))
         if missing := self.missing_work():
             said.append(phrase("I am still missing %(work)s from you.", work=missing))
         return " ".join(map(view.say, said))
 
     def _work(self, state: str) -> list[Row]:
-        return [row for row in work_of(self._view, self._user) if row["state"] == row["plain_state"] == state]
+        rows = (row for row in work_of(self._view, self._user) if self._task in ("", row["task"]))
+        return [row for row in rows if row["state"] == row["plain_state"] == state]
 
     def _quoted(self, row: Row) -> str:
         return self._view.say(phrase("“%(name)s”", name=row["box_name"].rstrip(" .…") or row["box_name"]))
@@ -131,7 +137,7 @@ BLANKS: dict[str, tuple[Callable[[Blanks], str | None], str]] = {
     "situation": (Blanks.situation, ""),
     "missing_work": (Blanks.missing_work, N_("Has no missing work, so this text is not for them.")),
     "next_due": (Blanks.next_due, N_("Has nothing coming up, so this text is not for them.")),
-    "last_visit": (Blanks.last_visit, N_("Has no recorded visit, so this text is not for them.")),
+    "last_visit": (Blanks.last_visit, N_("Came in the last week, or never, so this text is not for them.")),
 }
 
 
@@ -146,12 +152,14 @@ def mistake_in(text: str) -> Phrase | None:
             return phrase(
                 "There is no blank %(blank)s. Use any of %(known)s.", blank=f"{{{blank[:40]}}}", known=known
             )
+    if re.search("[{}]", _BLANK.sub("", text)):
+        return phrase("A blank needs both of its braces, as in {first_name}.")
     return None
 
 
-def letter(view: View, text: str, user: str) -> tuple[str, Phrase | None]:
+def letter(view: View, text: str, user: str, task: str = "") -> tuple[str, Phrase | None]:
     """The student's own text, or why there is none. What fills a blank is never filled in turn."""
-    blanks = Blanks(view, user)
+    blanks = Blanks(view, user, task)
     values = {name: BLANKS[name][0](blanks) for name in dict.fromkeys(map(_key, _BLANK.findall(text)))}
     if empty := [name for name, value in values.items() if value is None]:
         return "", phrase(BLANKS[empty[0]][1])

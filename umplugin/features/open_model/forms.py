@@ -58,16 +58,25 @@ def dispute(view: View, fields: Fields) -> None:
     if inference not in INFERENCES:
         raise Rejected("Choose the part of your model that is wrong.")
     view.put(DISPUTE, inference, None if fields.get("withdraw") else comment)
+    if fields.get("withdraw"):
+        view.put(SETTLED, inference, None)
 
 
-@form("students", OVERVIEW, premise=_disputed)
+def _disputed_and_settled(view: View, fields: Fields) -> list[int]:
+    settled = view.version_of(SETTLED, fields.get("inference", ""), fields.get("user", ""))
+    return [_disputed(view, fields), settled]
+
+
+@form("students", OVERVIEW, premise=_disputed_and_settled)
 def settle(view: View, fields: Fields) -> None:
     """A teacher marks a dispute as dealt with and may answer it, or opens it again.
 
     The student's words stay.
     """
-    answer = _comment(fields, "answer")
-    for entry in view.entries(DISPUTE, fields.get("user", "")):
+    answer, user = _comment(fields, "answer"), fields.get("user", "")
+    earlier = {entry.key: entry.value["answer"] for entry in view.entries(SETTLED, user)}
+    for entry in view.entries(DISPUTE, user):
         if entry.key == fields.get("inference"):
-            settlement = None if fields.get("undo") else {"of": entry.updated, "answer": answer}
+            reopened = {"of": 0, "answer": earlier.get(entry.key, "")}
+            settlement = reopened if fields.get("undo") else {"of": entry.updated, "answer": answer}
             view.put(SETTLED, entry.key, settlement, entry.user, "student and teachers")

@@ -25,12 +25,13 @@ def _as_the_student_knows(row: Row, _: CourseOptions) -> Row:
 _work = Analysis("work", "tables", reads=(JOINED, EXPECTED, EXCUSED), timed=True)
 
 TASK_LIST = _work.table(
-    "task_list: task name items names urls due estimated optional marked in_percent",
+    "task_list: task name items names urls due estimated optional shunned expected_by_marks "
+    "marked in_percent",
     "The tasks in order of time, each with its boxes.",
     audience=Audience.EVERYONE,
     outline_names=("name", "names"),
     translated=("name", "names"),
-    grade_columns=("marked",),
+    grade_columns=("expected_by_marks", "marked"),
     times=("due",),
 )
 WORK_STATES = _work.table(

@@ -38,6 +38,7 @@ class Boxes:
         self._read_deadlines(course)
         self._read_marks(course)
         self.shut = self._named(course.shut)
+        self.by_marks = self._index.isin(course.items["item"][course.items["by_marks"]])
 
     def _cells(self, frame: pd.DataFrame) -> tuple[Ints, tuple[Ints, Ints]]:
         """The rows that are about a student and a box, and their places."""

@@ -19,7 +19,7 @@ from umplugin.features.work import (
     UNASKED,
     WORK_STATES,
 )
-from umplugin.features.work.totals import marks_of, states_of
+from umplugin.features.work.totals import is_optional, marks_of, states_of
 from umplugin.views.listing import listing
 from umplugin.views.pages import TEACHER_BLOCK, Page, panel
 from umplugin.views.view import View
@@ -45,7 +45,10 @@ MOST_LISTED = 12
 
 def visible_tasks(view: View) -> list[Row]:
     """Those that are asked of anyone in view, each with its `place` in a student's states."""
-    listed = {row["task"]: row | {"place": place} for place, row in enumerate(view.rows(TASK_LIST))}
+    listed = {
+        row["task"]: row | {"place": place, "optional": is_optional(row)}
+        for place, row in enumerate(view.rows(TASK_LIST))
+    }
     return [listed[row["task"]] | row for row in view.rows(TASKS)]
 
 
@@ -78,6 +81,15 @@ def _is_past(view: View, task: Row) -> bool:
 
 def _much_worse(view: View, rows: list[Row]) -> tuple[str, Phrase | None]:
     """The latest such task, since that is the one to act on."""
+    for row in [row for row in rows if 0 < row["due"] < view.course.as_of][-1:]:
+        if row["shunned"] and row["optional"]:
+            return row["task"], phrase(
+                "Only %(done)s of %(all)s students handed in “%(name)s”, so it counts as "
+                "optional and is missing for nobody.",
+                done=row["done"],
+                all=len(view.students),
+                name=row["name"],
+            )
     past = [row for row in rows if _is_past(view, row) and row["asked"] >= FEWEST_ASKED]
     shares = {row["task"]: row["done"] / (row["done"] + row["missing"] or 1) for row in past}
     marked = (row for row in rows if row["in_percent"] and row["median"] is not None)

@@ -38,13 +38,16 @@ def analyse(inputs: Inputs) -> Results:
     used = [np.take(task.boxes, task.box) for task in tasks]
     # What is asked by a mark alone is not a student's to know, so their times are those without marks.
     timed = [
-        plain if (plain.state != UNASKED).any() else task
+        plain if plain.shunned or (plain.state != UNASKED).any() else task
         for task, plain in zip(tasks, work.by_hand_ins, strict=True)
     ]
     delays = np.column_stack([(task.handed_in - task.due) * task.has(LATE) for task in tasks])
     own = [
         _as_the_student_knows(
-            plain, task.mark > 0, boxes.hidden[students, box], inputs.settings.pages.min_class
+            task if boxes.by_marks[task.boxes].any() else plain,
+            task.mark > 0,
+            boxes.hidden[students, box],
+            inputs.settings.pages.min_class,
         )
         for task, plain, box in zip(tasks, work.by_hand_ins, best, strict=True)
     ]
@@ -66,7 +69,9 @@ def analyse(inputs: Inputs) -> Results:
         "marked": _lists([boxes.marked[students, box] for box in best]),
     }
     return {
-        TASK_LIST: pd.DataFrame([_described(task, boxes) for task in timed], columns=TASK_LIST.columns),
+        TASK_LIST: pd.DataFrame(
+            [_described(*pair, boxes) for pair in zip(timed, tasks, strict=True)], columns=TASK_LIST.columns
+        ),
         WORK_STATES: pd.DataFrame(states),
         WORK_DETAILS: pd.DataFrame(details),
     }
@@ -85,7 +90,7 @@ def name_of(task: Task, boxes: Boxes) -> str:
     return names[0] if len(names) == 1 else min((name.rstrip(" .…") or name for name in names), key=len)
 
 
-def _described(task: Task, boxes: Boxes) -> tuple[Any, ...]:
+def _described(task: Task, with_marks: Task, boxes: Boxes) -> tuple[Any, ...]:
     items, names, urls = (
         [values[box] for box in task.boxes] for values in (boxes.items, boxes.names, boxes.urls)
     )
@@ -99,6 +104,8 @@ def _described(task: Task, boxes: Boxes) -> tuple[Any, ...]:
         task.usual_due,
         task.estimated,
         task.optional,
+        task.shunned,
+        not with_marks.optional,
         marked,
         in_percent,
     )

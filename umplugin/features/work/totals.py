@@ -32,6 +32,11 @@ def marks_of(row: Row) -> list[float | None]:
     return row["marks"] or [None] * len(row["states"])
 
 
+def is_optional(task: Row) -> bool:
+    """For a viewer who may see marks, they can show that the class did do it."""
+    return task["optional"] and not task["expected_by_marks"]
+
+
 def tasks(reader: Reader) -> list[Row]:
     rows, listed = reader.rows(WORK_STATES), reader.rows(TASK_LIST)
     states, marks = "".join(map(states_of, rows)), zip(*map(marks_of, rows), strict=True)
@@ -43,7 +48,7 @@ def tasks(reader: Reader) -> list[Row]:
     found = []
     for place, (task, own_marks) in enumerate(zip(listed, marks, strict=False)):
         own = states[place :: len(listed)]
-        if own.strip():
+        if own.strip() or task["shunned"]:
             days_late = round(median(delays[place]) / DAY, 2) if delays[place] else None
             found.append(
                 {name: task[name] for name in ("task", "name", "items", "due")}
@@ -112,7 +117,7 @@ def pieces(listed: list[Row], row: Row, details: Row) -> Iterator[Row]:
                 "box_name": task["names"][box],
                 "url": task["urls"][box],
                 "estimated": task["estimated"],
-                "optional": task["optional"],
+                "optional": is_optional(task),
                 "in_percent": task["in_percent"],
                 "state": STATES[state],
                 "plain_state": STATES.get(plain_state),

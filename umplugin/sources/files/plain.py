@@ -191,7 +191,7 @@ def _date_enrolments(sheet: Sheet, columns: Columns, reading: Reading, people: d
     users = sheet.users(columns["user"]).tolist()
     for name in {"enrolled", "left"}.intersection(columns):
         times = optional_times(sheet, columns[name], reading)
-        dated = times[times > 0]
+        dated = times[(times > 0) & (times <= (reading.as_of or np.inf))]
         if name == "left" and len(dated) >= _NEARLY_ALL * len(times) > 0:
             # Where nearly all leave, most do so because the course ends.
             times[times > np.median(dated) - _ENDING_WITHIN] = 0

@@ -3,27 +3,26 @@
 import numpy as np
 import pandas as pd
 
-from umplugin.core.days import DAY
+from umplugin.core.arrays import Ints
 from umplugin.core.errors import InputError
 from umplugin.core.phrases import N_
 from umplugin.sources.files.dates import optional_times, read_times
 from umplugin.sources.files.labels import where
-from umplugin.sources.files.marks import note_words, read_marks
+from umplugin.sources.files.marks import note_words, read_marks, read_words
 from umplugin.sources.files.part import UNDATED, CoursePart, Person, Reading
 from umplugin.sources.files.sheet import NO_TIME, NO_USER, Columns, Faults, Sheet
 
 _NO_ITEM = N_("no item")
+_FRACTION = r"^([0-9]+(?:\.[0-9]+)?) ?/ ?([0-9]+(?:\.[0-9]+)?)$"
 
 
 def read_deadlines(sheet: Sheet, columns: Columns, reading: Reading) -> CoursePart:
     items, due = sheet.ids(columns["item"]), optional_times(sheet, columns["due"], reading)
     clock = pd.to_datetime(due, unit="s", utc=True).tz_convert(reading.zone)
     # What is due on a day is due by its end.
-    due[
-        (due > 0)
-        & (clock == clock.normalize())
-        & where(sheet.text(columns["due"]), lambda text: ":" not in text)
-    ] += DAY - 1
+    dated = (due > 0) & (clock == clock.normalize())
+    dated &= where(sheet.text(columns["due"]), lambda text: ":" not in text)
+    due[dated] = (clock[dated] + pd.DateOffset(days=1)).as_unit("s").asi8 - 1
     users = sheet.users(columns["user"]) if "user" in columns else sheet.text(None)
     frame = pd.DataFrame({"item": items.astype("str"), "user": users.astype("str"), "time": due})
     frame = frame[
@@ -55,21 +54,25 @@ def read_submissions(sheet: Sheet, columns: Columns, reading: Reading) -> Course
     }
     good = sheet.readable(faults, reading.settings.files.bad_share)
     work = pd.DataFrame({"item": items.astype("str"), "user": users.astype("str"), "time": handed_in})
-    known = good & (handed_in <= (reading.as_of or np.inf))
+    marked = optional_times(sheet, columns.get("marked"), reading)
+    known = good & (np.where(filled, handed_in, marked) <= (reading.as_of or np.inf))
     frames = {"submissions": work[known & filled]}
     if "score" in columns:
-        frames["marks"] = _marks(sheet, columns, reading, work)[lambda marks: known[marks.index]]
+        frames["marks"] = _marks(sheet, columns, marked, work)[lambda marks: known[marks.index]]
     people = {user: Person() for user in work["user"][known].unique()}
     return CoursePart(sheet.name, frames, people, has_ids=False, names_items=True)
 
 
-def _marks(sheet: Sheet, columns: Columns, reading: Reading, work: pd.DataFrame) -> pd.DataFrame:
-    points, marked = (
-        read_marks(sheet, columns["score"]),
-        optional_times(sheet, columns.get("marked"), reading),
-    )
-    note_words(sheet, columns["score"], points)
+def _marks(sheet: Sheet, columns: Columns, marked: Ints, work: pd.DataFrame) -> pd.DataFrame:
+    points = read_marks(sheet, columns["score"])
     maximum = read_marks(sheet, columns["maximum"]) if "maximum" in columns else np.full(len(sheet), np.nan)
+    cells = sheet.text(columns["score"])
+    fractions = cells.categories.str.replace(",", ".").str.extract(_FRACTION).to_numpy(float)[cells.codes]
+    out_of = ~np.isnan(fractions[:, 0])
+    points[out_of], maximum[out_of] = fractions[out_of].T
+    if np.isnan(points).all():
+        points = read_words(sheet, columns["score"])
+    note_words(sheet, columns["score"], points)
     maximum[where(sheet.text(columns["score"]), lambda text: "%" in text)] = 100
     time = np.where(marked > 0, marked, np.where(work["time"] > 0, work["time"], UNDATED))
     return work.assign(time=time, points=points, maximum=maximum).dropna(subset="points")

@@ -44,6 +44,11 @@ def dates_passed(restriction: str, as_of: int) -> int:
     return sum(int(date) <= as_of for date in re.findall(r'"t"\s*:\s*(\d{1,18})', restriction))
 
 
+def rests_on_marks(restriction: str) -> bool:
+    """Whether it asks for a grade, or for a completion that is a pass or a fail."""
+    return bool(re.search(r'"type"\s*:\s*"grade"|"e"\s*:\s*"?[23]', restriction))
+
+
 class Gate:
     """A `lasting` gate does not close again: it tells who has been able to get in."""
 

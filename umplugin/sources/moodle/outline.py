@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from typing import Any, NamedTuple
 
 from umplugin.core.days import DAY
-from umplugin.sources.moodle.availability import NOBODY, Gate, Place, Students
+from umplugin.sources.moodle.availability import NOBODY, Gate, Place, Students, rests_on_marks
 from umplugin.sources.moodle.names import default_section_names
 from umplugin.sources.moodle.people import People
 from umplugin.sources.moodle.permissions import to_hand_in, to_open
@@ -25,6 +25,7 @@ class Item(NamedTuple):
     url: str = ""
     listed: bool = False
     open_to: str = "none"
+    by_marks: bool = False
 
 
 class Reach(NamedTuple):
@@ -49,6 +50,7 @@ class Outline:
         self._gates = Gate(people, records.as_of), Gate(people, records.as_of, lasting=True)
         self._kinds = records.facts.kinds
         self._previous = 0
+        self._sections_by_marks: set[str] = set()
         self._unplaced = {row.id: row for row in records["activities"] if row.module in self._kinds}
         self.kinds_used = {self._kinds[row.module] for row in self._unplaced.values()}
         self._names = {kind: records.activity_names(kind) for kind in self.kinds_used}
@@ -121,12 +123,17 @@ class Outline:
             name = names[""]
             self.records.translations[name] = names
         self.sections.append((str(section.id), name, parent, start))
+        if parent in self._sections_by_marks or self._by_marks(1, section.id):
+            self._sections_by_marks.add(str(section.id))
         inside = None
         if section.visible and outside is not None:
             inside = self._passing(outside, (1, section.id), Place(previous=self._previous))
         for id in section.contents.split(","):
             if id.isdecimal() and (activity := self._unplaced.get(int(id))):
                 self._add_activity(activity, str(section.id), inside)
+
+    def _by_marks(self, on_section: int, id: int) -> bool:
+        return rests_on_marks(self._restrictions.get((on_section, id)) or "")
 
     def _passing(self, outside: Reach, restricted: tuple[int, int], place: Place) -> Reach:
         if not (restriction := self._restrictions.get(restricted)):
@@ -151,7 +158,8 @@ class Outline:
         url = "" if kind in _WITHOUT_A_PAGE else f"/mod/{kind}/view.php?id={item}"
         listed = bool(url and activity.visibleoncoursepage)
         self.item_of[kind, activity.instance] = item
-        self._add(Item(item, name, kind, "", section, url, listed), admitted)
+        by_marks = section in self._sections_by_marks or self._by_marks(0, activity.id)
+        self._add(Item(item, name, kind, "", section, url, listed, by_marks=by_marks), admitted)
         if activity.completion:
             self._previous = activity.id
         if kind == "book":

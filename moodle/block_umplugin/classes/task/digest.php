@@ -37,14 +37,21 @@ class digest extends \core\task\scheduled_task {
         if (!service::is_configured()) {
             return;
         }
-        try {
-            foreach (self::courses_by_teacher() as $userid => $courses) {
+        $failure = null;
+        foreach (self::courses_by_teacher() as $userid => $courses) {
+            try {
                 if (get_user_preferences(self::SENT, 0, $userid) < time() - self::PAUSE) {
                     self::notify(\core_user::get_user($userid), $courses);
                 }
+            } catch (\moodle_exception $exception) {
+                // One course that fails must not hold up the teachers of the others.
+                $failure = $exception;
+            } finally {
+                self::act_as(null);
             }
-        } finally {
-            self::act_as(null);
+        }
+        if ($failure) {
+            throw $failure;
         }
     }
 
