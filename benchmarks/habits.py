@@ -57,7 +57,7 @@ def steps(students: int) -> tuple[object, ...]:
         f"{students:,}",
         f"{len(log.time):,}",
         best_seconds(lambda: run_analysis("behaviours", inputs)),
-        best_seconds(lambda: evaluate_course(inputs), repeats=1),
+        best_seconds(lambda: evaluate_course(inputs, True), repeats=1),
         best_seconds(lambda: classify(model, log, 1)),
         f"{1e6 * best_seconds(follow) / len(first):.0f}",
         best_seconds(lambda: run_analysis("attention", Inputs(inputs.course))),

@@ -1,4 +1,4 @@
-"""The panels of differences, profiles and calibration, and the calibration's forms."""
+"""The panels of differences and calibration, and the calibration's forms."""
 
 import re
 from contextlib import contextmanager
@@ -16,6 +16,7 @@ from umplugin.analysis.inputs import Inputs
 from umplugin.analysis.running import analyse_course
 from umplugin.core.course import build_course
 from umplugin.features.collaboration import COLLABORATION
+from umplugin.features.differences import DIFFERENCES
 from umplugin.settings import Settings
 from umplugin.store import CourseInfo, Store
 from umplugin.store.encoding import encode
@@ -85,18 +86,29 @@ def test_a_planted_habit_reads_as_a_sentence_and_markup_stays_text(tmp_path):
 
 
 def test_comparisons_need_the_whole_class_and_the_right_to_see_grades(site):
-    tutor, own, _ = site.tutor()
+    tutor = site.tutor()[0]
     assert "The clearest habit" in site.panel("differences")
     assert "limited to your own groups" in site.panel("differences", tutor)
     assert "across the whole class" in site.panel("differences", group=min(tutor.groups))
-    for name in ("differences", "profiles"):
-        html = site.panel(name, replace(TEACHER, grades=False))
-        assert "drawn from grades" in html
-        assert "<svg" not in html
-    html = site.panel("profiles", tutor)
-    assert set(re.findall(r'href="students/(\d+)"', html)) == set(own)
-    assert "Compared with the others" in site.panel("profiles")
-    assert "Compared with the others" not in html
+    html = site.panel("differences", replace(TEACHER, grades=False))
+    assert "drawn from grades" in html and "<svg" not in html
+
+
+def test_nothing_that_is_part_of_the_grade_explains_it(site):
+    table = site.results[DIFFERENCES].query("comparison.str.startswith('grades')")
+    assessed = table["pattern"].str.contains("quiz|submit|review")
+    assert (assessed & (table["q"] < 0.001)).any() and not table["shown"][assessed].any()
+
+
+def test_the_standard_measure_is_kept_where_it_follows_the_labels_better(site):
+    table = site.results[COLLABORATION]
+    labels = 9 - pd.qcut(table["metric_1"].rank(method="first"), 9, labels=False)
+    site.post(
+        "labels", **{f"label_{user}": str(label) for user, label in zip(table["user"], labels, strict=True)}
+    )
+    site.run()
+    html = site.panel("calibration")
+    assert "so keep it" in html and 'name="indicators"' not in html
 
 
 def test_labels_lead_to_a_metric_that_can_be_adopted_and_dropped(site):

@@ -47,7 +47,11 @@ def listed(html):
 
 def lower_student(site):
     both = exported(site, "attention").merge(exported(site, "behaviours"))
-    return both.query("flagged and standing == 'lower'")["user"].iloc[0]
+    return (
+        both.merge(exported(site, "collaboration")[["user", "level"]])
+        .query("flagged and standing == 'lower' and level == 'low'")["user"]
+        .iloc[0]
+    )
 
 
 @pytest.mark.parametrize("viewer", ["teacher", "tutor"])
@@ -57,14 +61,14 @@ def test_cards_total_the_students_whom_the_viewer_sees(site, viewer):
     html = panel(site, "habits", "clusters", viewer)
     assert sorted(listed(html)) == sorted(table["user"])
     means = [float(mean) for mean in re.findall(r"Mean course grade: ([\d.]+)", html)]
-    assert means == pytest.approx(table.groupby("cluster")["outcome"].mean().tolist(), abs=0.501)
+    assert means == pytest.approx(sorted(table.groupby("cluster")["outcome"].mean(), reverse=True), abs=0.501)
     for _, rows in table.groupby("cluster"):
-        assert rows["description"].iloc[0] in text_of(html)
+        assert rows["way"].iloc[0].capitalize() in text_of(html)
 
 
 def test_a_teacher_without_grades_learns_no_grouping_by_grade(site):
     user, blind = lower_student(site), "teacher without grades"
-    places = [("habits", "clusters")]
+    places = [("habits", "clusters"), ("habits", "study_habits")]
     places += [(f"students/{user}", name) for name in ("attention_reasons", "own_habits")]
     for place in places:
         shown, hidden = (
@@ -90,17 +94,19 @@ def test_a_student_gets_one_tip_their_own_numbers_and_no_verdict(site):
     assert panel(site, "portlet", "hint", "student") == ""
     own = text_of(panel(site, f"students/{user}", "own_habits", "student", sub=user))
     assert own.count("Try ") == 1
-    features = exported(site, "features").set_index("user").loc[user]
-    assert f"Reading material {round(features['read_frequency'] * features['actions'])} " in own
+    study = exported(site, "study_habits").set_index("user").loc[user]
+    assert f"Came in {study['weeks_came']} of {study['weeks']} weeks" in own
     assert "This is wrong" in own
     everything = own + get(site, f"students/{user}/model.json", "student", sub=user)
     assert not re.search(
-        r"lower results|\"lower\"|Way of working|may need|\"rank\": \d+,\s+\"reasons", everything
+        r"lower results|\"lower\"|Way of working|may need|keeps_up|%\(\w+\)s|\"rank\": \d+,\s+\"reasons",
+        everything,
     )
 
 
 def test_a_block_has_one_thing_to_try_and_a_low_level_comes_first(own_site):
     user = lower_student(own_site)
+    assert post(own_site, "options", {"show_levels": "1"}) == 303
 
     def tips():
         text = text_of(get(own_site, "portlet", "student", sub=user))
@@ -130,7 +136,8 @@ def test_forms_need_the_right(own_site, form, viewer):
 def test_only_the_teacher_who_kept_a_model_can_choose_it(own_site):
     def offered(**claims):
         return re.findall(
-            r'value="([0-9a-f]{32})"', panel(own_site, "habits", "clusters", course=OTHER_COURSE, **claims)
+            r'name="model" value="(\w+)"',
+            panel(own_site, "habits", "other_year", course=OTHER_COURSE, **claims),
         )
 
     assert offered() == []
@@ -141,10 +148,17 @@ def test_only_the_teacher_who_kept_a_model_can_choose_it(own_site):
     assert post(own_site, "habit_model", {"model": key}, course=OTHER_COURSE) == 303
     own_site.run("--course", OTHER_COURSE)
     assert "the ways of working found in" in panel(own_site, "habits", "clusters", course=OTHER_COURSE)
+    overlay = panel(own_site, "habits", "other_year", course=OTHER_COURSE)
+    assert "In the earlier course" in overlay and "um-line2" in overlay
+    assert post(own_site, "habit_model", {"remove": key}, course=OTHER_COURSE) == 303 and offered() == []
+    assert post(own_site, "habit_model", {"restore": key}, course=OTHER_COURSE) == 303 and offered() == [key]
+    assert post(own_site, "habit_model", {"model": ""}, course=OTHER_COURSE) == 303
+    assert "um-line2" not in panel(own_site, "habits", "other_year", course=OTHER_COURSE)
 
 
 def test_a_teacher_names_the_tests_of_a_gain(own_site):
     assert post(own_site, "gain_tests", {"pre": "Final quiz", "post": "Final quiz"}) in (400, 422)
+    assert post(own_site, "gain_tests", {"pre": "Final quiz", "post": "Starting quiz"}) == 400
     assert post(own_site, "gain_tests", {"pre": "Starting quiz", "post": "Final quiz"}) == 303
     own_site.run("--course", "2")
-    assert "gain from “Starting quiz” to “Final quiz”" in panel(own_site, "habits", "clusters")
+    assert "gain from “Starting quiz” to “Final quiz”" in panel(own_site, "habits", "study_habits")

@@ -175,8 +175,8 @@ def test_the_demo_names_its_page_and_keeps_off_a_real_store(campus, command):
     campus.run()
     before = dump(campus.folder)
     Path("umplugin.toml").write_text('store = "store"\n[moodle]\nprefix = "real_"')
-    code, out, _ = command("demo")
-    assert code == 0
+    code, out, _ = command("demo", "--set", "paths.Mine=Announcements")
+    assert code == 0 and "Mine" in Path("umplugin-demo/course-2/routes.html").read_text()
     assert "Making Sense of Data (invented)" in Path(out.split("Open ")[1].strip()).read_text()
     for arguments in (("--store", campus.folder), ("--out", campus.folder.parent)):
         assert "not the demo's store" in command("demo", *arguments)[2]

@@ -59,10 +59,10 @@ def test_indicators_from_the_log_worked_by_hand():
             ("a", 4100, "read", "2"),
         ]
     )
-    assert column(results, "seconds") == {"1": 60, "2": 10, "3": 61, "4": 5}
+    assert column(results, "seconds") == pytest.approx({"1": 60, "2": 10, "3": 61, "4": NAN}, nan_ok=True)
     # The last look at page 2 ended the session, so nobody knows that it was short.
-    assert column(results, "read_long") == pytest.approx({"1": 0, "2": NAN, "3": 1, "4": 0}, nan_ok=True)
-    expected = {"1": 0.25, "2": 0.5, "3": 0.15 / (0.15 + 0.025), "4": 0.05 / (0.05 + 0.075)}
+    assert column(results, "read_long") == pytest.approx({"1": 0, "2": NAN, "3": 1, "4": NAN}, nan_ok=True)
+    expected = {"1": 0.25, "2": 0.5, "3": 0.15 / (0.15 + 0.025), "4": 0.1 / (0.1 + 0.05)}
     assert column(results, "preference") == pytest.approx(expected, abs=1e-4)
 
 

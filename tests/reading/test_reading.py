@@ -79,12 +79,14 @@ def test_a_tutors_totals_cover_only_their_own_students(served):
     rows = [row for row in exported(served, "preferences") if row["name"] == "Course guide"]
     for viewer, students in {"teacher": set(served.students), "tutor": served.tutored}.items():
         own = [float(row["preference"]) for row in rows if row["user"] in students]
-        totals = [len(students), len(own), sum(p <= 0.35 for p in own), sum(p >= 0.7 for p in own)]
+        totals = [len(students), len(own), sum(p <= 0.35 for p in own)]
         panel = re.search('id="um-material".*?</section>', page(served, viewer, "routes"), re.S)[0]
-        assert "Course guide {} {} {} {}".format(*totals) in text_of(panel)
+        assert "Course guide {} {} {}".format(*totals) in text_of(panel) and "Liked" not in panel
         download = csv.DictReader(page(served, viewer, "export/material").splitlines())
         [guide] = [row for row in download if row["name"] == "Course guide"]
-        assert [int(guide[name]) for name in ("students", "opened", "skimmed", "liked")] == totals
+        assert [int(guide[name]) for name in ("students", "opened", "skimmed")] == totals and guide[
+            "liked"
+        ] == ""
 
 
 def test_the_relational_index_counts_tags_only_when_it_is_on(served):

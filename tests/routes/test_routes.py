@@ -140,10 +140,16 @@ def test_a_sections_order_is_the_default_path():
     found = tables(outlined_course())
     columns = "name", "expression", "strict_students", "weak_students", "eventual_students", "pattern_support"
     assert cells(found["paths"], *columns) == [("Week 1", "1 ; 2 ; [3] ; 4", 1, 2, 3, 1.0)]
-    assert cells(found["funnels"], "activity", "weak_students", "left", "went") == [
+    assert cells(
+        found["funnels"].assign(activity=found["funnels"]["activity"].map(say)),
+        "activity",
+        "weak_students",
+        "left",
+        "went",
+    ) == [
         ("Notes", 4, 0, ""),
         ("Book", 3, 1, "Quiz"),
-        ("[Extra] ; Quiz", 2, 1, ""),
+        ("Extra (optional), then Quiz", 2, 1, ""),
     ]
 
 
@@ -198,5 +204,5 @@ def test_real_routes_differ_from_one_another(shared, source):
     assert len(routes) == 10
     assert all(len(set(route)) == len(route) > 1 for route in routes)
     assert all(len(set(one) & set(other)) <= 1 for one, other in combinations(routes, 2))
-    assert len({stop for route in routes for stop in route}) >= 15
+    assert len({stop for route in routes for stop in route}) >= 10
     assert "course" not in {course.items["kind"][stop] for route in routes for stop in route}

@@ -1,3 +1,4 @@
+import re
 from dataclasses import replace
 
 import pandas as pd
@@ -16,7 +17,7 @@ from umplugin.views.forms import Rejected, all_forms
 from umplugin.views.links import Links
 from umplugin.views.pages import find_page
 from umplugin.views.render import render_page
-from umplugin.views.view import Rejection, View
+from umplugin.views.view import View
 from umplugin.views.viewer import Viewer
 
 TEACHER = Viewer("t", "teacher", groups=None, configure=True)
@@ -47,12 +48,12 @@ class Site:
             try:
                 if posted:
                     all_forms()["path"].submit(view, posted)
-            except Rejected as error:
-                view.rejection = Rejection("path", posted, error.reason)
+            except Rejected:
+                assert view.rejection
             return str(render_page(view, find_page("routes", "teacher")))
 
     def saved(self):
-        return {entry.key: entry.value for entry in self.store.typed.entries(course="1")}
+        return {entry.key: entry.value for entry in self.store.typed.entries(course="1", kind="path")}
 
 
 @pytest.fixture
@@ -63,17 +64,17 @@ def site(tmp_path):
 
 def test_the_whole_class(site):
     text = text_of(site.page())
-    assert "4 started; 2 finished in one visit, 3 in the end" in text
-    assert "1 student got as far as “Notes” and has not gone on to “Book”" in text
+    assert "4 started; 3 finished, 2 of them in one visit" in text
+    assert "1 student got as far as “Notes” and has not opened “Book” since" in text
     assert "1 went to “Quiz”" in text
-    assert "2 students have gone straight from “Notes” to “Quiz”" in text
+    assert "Notes → Quiz 2 " in text
     assert "Unloved Opened by 0 of 5" in text
 
 
 def test_a_tutor_gets_only_their_own_students_figures(site):
     html = site.page(TUTOR)
     text = text_of(html)
-    assert "2 started; 0 finished in one visit, 1 in the end" in text
+    assert "2 started; 1 finished, 0 of them in one visit" in text
     assert "Unloved Opened by 0 of 2" in text and "Extra Opened by 0 of 1" in text
     assert "of 5" not in text and "Minimum support" not in text and 'action="path"' not in html
     with pytest.raises(Forbidden):
@@ -90,6 +91,26 @@ def test_a_path_is_added_counted_changed_and_removed(site):
     assert "3 finish" not in text_of(changed)
     site.page(original="Long", remove="1")
     assert site.saved() == {}
+    site.run()
+    assert "Removed: Long" in (text := text_of(site.page())) and "Week 1 4 started" in text
+    assert "Removed" not in site.page(undo="1")
+    assert site.saved() == {"Long": "(Notes | Book) ; Quiz"}
+
+
+def test_any_number_of_steps_can_be_picked(site):
+    steps = {f"step{number}": "Notes" if number % 2 else "Quiz" for number in range(1, 8)}
+    assert 'name="step11"' in site.page(name="Long", more="1", **steps) and site.saved() == {}
+    assert 'name="step7" value="Notes"' in site.page(name="Long", **steps)
+    assert site.saved() == {"Long": " ; ".join(steps.values())}
+
+
+def test_a_funnel_reads_in_words_and_has_no_more_finishers_than_starters(site):
+    site.page(name="Both", expression='(Notes || Quiz) ; ["Ex*"] ; (Book | Quiz)')
+    site.run()
+    text = text_of(site.page())
+    assert "1. Notes and Quiz" in text and "2. Ex… (optional), then Book or Quiz" in text
+    started, finished = re.search(r"Both (\d+) started; (\d+) finished", text).groups()
+    assert started >= finished
 
 
 @pytest.mark.parametrize(

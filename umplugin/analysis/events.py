@@ -50,6 +50,17 @@ class StudentEvents:
         """Whether the log has no seconds."""
         return not (self.time % 60).any()
 
+    @cached_property
+    def has_clock(self) -> bool:
+        """Whether any time passes within a visit. Some logs give only the day."""
+        return bool((self.duration > 0).any())
+
+    def first_times(self, students: int) -> Ints:
+        """Each student's first, or 0."""
+        first, rows = np.zeros(students, np.int64), np.flatnonzero(np.diff(self.student, prepend=-1))
+        first[self.student[rows]] = self.time[rows]
+        return first
+
     def where(self, keep: Mask) -> "StudentEvents":
         return StudentEvents(*(getattr(self, name)[keep] for name in self.__dataclass_fields__))
 

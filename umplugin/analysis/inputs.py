@@ -1,15 +1,17 @@
 """What an analysis is given."""
 
+from collections import defaultdict
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
+from statistics import median
 from typing import TYPE_CHECKING, Any, TypeVar
 
 import numpy as np
 import pandas as pd
 
 from umplugin.core.arrays import Floats
-from umplugin.core.course import Course
+from umplugin.core.course import Course, cells
 from umplugin.core.entries import Entry
 from umplugin.core.options import CourseOptions, options_from
 from umplugin.core.phrases import Phrase, Unavailable, phrase
@@ -102,6 +104,26 @@ class Inputs:
     def in_percent(self, name: str) -> bool:
         """Grades are percentages wherever the source says what they are out of, and else its own points."""
         return bool(self._grade_rows(name)["maximum"].notna().all())
+
+    @cached_property
+    def grade_times(self) -> dict[str, float]:
+        """When each grade item was typically done, or else given, by its name in lower case.
+
+        Some have no time.
+        """
+        course, times = self.course, dict[str, list[int]]()
+        names = dict(cells(course.items, "item", "name"))
+        for frame, column in (
+            (course.grades, "name"),
+            (course.deadlines, "item"),
+            (course.submissions, "item"),
+        ):
+            own = defaultdict(list)
+            for key, time in cells(frame, column, "time"):
+                if time > 1:
+                    own[(key if column == "name" else names.get(key, key)).casefold()].append(time)
+            times |= own
+        return {name: median(own) for name, own in times.items()}
 
     def _grade_rows(self, name: str) -> pd.DataFrame:
         return self.course.grades[self.course.grades["name"].str.casefold() == name.casefold()]

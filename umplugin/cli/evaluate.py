@@ -85,13 +85,20 @@ BARS = " ▁▂▃▄▅▆▇█"
 @course_option
 @format_option
 @click.option("--chart", type=click.File("w", "utf-8"), help="Draw accuracy over time in this SVG file.")
+@click.option("--by-actions", is_flag=True, help="Use the paper's features on an LMS's log too.")
 @with_settings()
-def behaviours(settings: "Settings", course: str | None, format: str, chart: IO[str] | None) -> None:
+def behaviours(
+    settings: "Settings", course: str | None, format: str, chart: IO[str] | None, by_actions: bool
+) -> None:
     """How early left-out students are placed in their cluster, beside the baselines."""
     from umplugin.features.habits.evaluation import accuracy_chart, evaluate_course
 
     table = report(
-        settings, course, format, lambda inputs: evaluate_course(inputs, _with_progress), _behaviours_lines
+        settings,
+        course,
+        format,
+        lambda inputs: evaluate_course(inputs, not by_actions, _with_progress),
+        _behaviours_lines,
     )
     if chart and table is not None:
         chart.write(accuracy_chart(table))

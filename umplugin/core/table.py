@@ -88,6 +88,11 @@ class Table:
             object.__setattr__(self, "people", ("user",))
 
     @property
+    def has_name(self) -> bool:
+        """Whether the column `name` is the first person's. A total takes it from the people in view."""
+        return self.named or bool(self.summed_from and {"user", "name"} <= set(self.columns))
+
+    @property
     def follows_dates(self) -> bool:
         return bool(self.summed_from and self.summed_from.facts and self.summed_from.times)
 

@@ -3,7 +3,7 @@
 import numpy as np
 from scipy.special import fdtrc, stdtr
 
-from umplugin.core.arrays import Floats, Ints
+from umplugin.core.arrays import Floats, Ints, Mask
 
 Summary = tuple[Floats, Floats, Floats]
 """Means, sample variances and numbers of observations."""
@@ -37,6 +37,32 @@ def welch_anova(groups: list[Floats]) -> float:
     between = weights @ (means - np.average(means, weights=weights)) ** 2 / (k - 1)
     unevenness = ((1 - weights / weights.sum()) ** 2 / (sizes - 1)).sum() / (k**2 - 1)
     return float(fdtrc(k - 1, 1 / (3 * unevenness), between / (1 + 2 * (k - 2) * unevenness)))
+
+
+def rank_correlation(one: Floats, other: Floats) -> tuple[float, float]:
+    """Spearman's, and the p of one so high. Both are NaN where either side does not vary."""
+    if not (np.ptp(one) and np.ptp(other)):
+        return np.nan, np.nan
+    ranks = (
+        sum(np.sort(values).searchsorted(values, side) for side in ("left", "right"))
+        for values in (one, other)
+    )
+    rho, freedom = float(np.corrcoef(np.array(list(ranks)))[0, 1]), len(one) - 2
+    return rho, float(stdtr(freedom, -rho * np.sqrt(freedom / max(1 - rho**2, 1e-12))))
+
+
+def thirds(values: Floats) -> tuple[Mask, Mask]:
+    """The top and the bottom third. Equal values stay together, and NaN is in neither."""
+    known = np.sort(values[~np.isnan(values)])
+    if not (third := len(known) // 3):
+        return np.zeros(len(values), bool), np.zeros(len(values), bool)
+    low, high = known[third - 1], known[-third]
+    top, bottom = values >= high, values <= low
+    if low == high:
+        # One value spans the middle: it joins a side only where that side would be empty.
+        top = values > high if known[-1] > high else top
+        bottom = values < low if known[0] < low or known[-1] == high else bottom
+    return top, bottom
 
 
 def false_discovery_rates(p: Floats) -> Floats:

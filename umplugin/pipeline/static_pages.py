@@ -111,7 +111,7 @@ def _crawl(store: Store, snapshot: Snapshot, settings: Settings, viewer: Viewer,
         subject = unquote(parts[1]) if parts[0] == "students" and len(parts) > 1 else ""
         view = View(snapshot, store.typed, viewer, settings, links, query, subject)
         if parts[0] == "export":
-            content = BOM_UTF8 + export_table(view, exported_table(parts[1]))
+            content = BOM_UTF8 + export_table(view, exported_table(parts[1]), names=True)
         elif len(parts) == 3:
             content = model_file(view, parts[2])
         else:

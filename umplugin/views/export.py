@@ -14,6 +14,7 @@ from pydantic_core import to_json
 from umplugin.core.catalogue import catalogue
 from umplugin.core.errors import InputError
 from umplugin.core.phrases import is_phrase, say
+from umplugin.core.roster import PEOPLE
 from umplugin.core.table import Table
 from umplugin.views.access import Access
 from umplugin.views.language import language
@@ -46,15 +47,28 @@ def plain_rows(access: Access, table: Table, rows: list[dict[str, Any]]) -> list
             # Migrated facts know only their day or week.
             known = cell and (access.course.digests or not table.facts)
             return datetime.fromtimestamp(cell, zone).isoformat() if known else None
-        return say(cell, translations) if is_phrase(cell) else cell
+        return said(cell)
+
+    def said(cell: Any) -> Any:
+        if is_phrase(cell) and (type(cell) is dict or all(map(is_phrase, cell))):
+            return say(cell, translations)
+        if type(cell) is dict:
+            return {name: said(part) for name, part in cell.items()}
+        return list(map(said, cell)) if type(cell) is list else cell
 
     worded = {column for row in rows for column, cell in row.items() if type(cell) in (dict, list)}
     changing = worded.union(table.times)
     return [row | {column: plain(column, row[column]) for column in changing} for row in rows]
 
 
-def export_table(access: Access, table: Table, format: str = "csv") -> bytes:
+def export_table(access: Access, table: Table, format: str = "csv", names: bool = False) -> bytes:
+    """With `names`, each column of ids that has none gets one, as a page's download needs."""
     rows = plain_rows(access, table, access.rows(table))
+    if names and rows and table.people and not table.has_name:
+        known = {row["user"]: row["name"] for row in access.rows(PEOPLE)}
+        rows = [
+            row | {f"{column}_name": known.get(row[column], "") for column in table.people} for row in rows
+        ]
     if format == "json":
         return to_json(rows, indent=1) + b"\n"
     header = list(rows[0] if rows else table.columns)

@@ -3,6 +3,7 @@
 import sqlite3
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager, suppress
+from dataclasses import replace
 from functools import cache
 from typing import Any, Literal
 
@@ -56,6 +57,16 @@ class Saving(Access):
         if value is not None:
             _shape(kind.shape).validate_python(value)
             self._typed.put(Entry(self.course.id, kind, "", key, value, self.viewer.user, "nobody"))
+
+    def change_kept(self, entry: Entry, value: Any) -> None:
+        """Of those that `authored` gives. None takes it back."""
+        self._check_may_write()
+        if entry.author != self.viewer.user:
+            raise Forbidden("You may not change this.")
+        if value is None:
+            self._typed.withdraw(course=entry.course, kind=entry.kind, user="", key=entry.key)
+        else:
+            self._typed.put(replace(entry, value=value, updated=0))
 
     def may(self, right: Right) -> bool:
         held = {"own": not self.is_teacher, "students": self.is_teacher, "course": self.may_configure}

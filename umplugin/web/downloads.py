@@ -40,18 +40,19 @@ def _table(service: Service, claims: Claims, table: str) -> Response:
         # A table that was worked out but is withheld must not pass for an empty one.
         if (wanted.summed_from or wanted).name in view.course.columns and (reason := view.why(wanted)):
             raise Forbidden(reason)
+        group = "".join(f"-{row['name']}" for row in view.groups if row["group"] == view.group)
         quick = view.stored_bytes(wanted) < QUICK_BYTES[format]
     arguments = claims, query, wanted.name, format
     content = _exported(service, *arguments) if quick else service.aside(_exported, *arguments)
     mark = BOM_UTF8 if format == "csv" and request.args.get("bom") == "1" else b""
     return file_response(
-        mark + content, MEDIA_TYPES[format], f"course-{claims.course}-{wanted.name}.{format}"
+        mark + content, MEDIA_TYPES[format], f"course-{claims.course}-{wanted.name}{group}.{format}"
     )
 
 
 def _exported(service: Service, claims: Claims, query: dict[str, str], table: str, format: str) -> bytes:
     with service.view(claims, query) as view:
-        return export_table(view, exported_table(table), format)
+        return export_table(view, exported_table(table), format, names=True)
 
 
 def _model(name: str, service: Service, claims: Claims, user: str) -> Response:

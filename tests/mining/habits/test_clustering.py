@@ -9,7 +9,7 @@ from sklearn.datasets import make_blobs
 from sklearn.utils.estimator_checks import parametrize_with_checks
 
 from umplugin import GeneticKMeans, RuleClassifier
-from umplugin.mining.habits.c_index import CIndex, choose_clusters
+from umplugin.mining.habits.c_index import CIndex, ranked_clusterings
 from umplugin.mining.habits.genetic import Search, beats_chance, genetic_kmeans
 from umplugin.mining.habits.lloyd import run_kmeans
 
@@ -66,14 +66,14 @@ def test_c_index_against_its_definition(seed):
 @pytest.mark.parametrize("sizes", [[30, 20], [25, 20, 15], [20, 15, 12, 10]])
 def test_the_planted_number_of_clusters_is_chosen(sizes):
     rows, _ = make_blobs(sizes, n_features=8, random_state=1)
-    found, _ = choose_clusters(rows, range(2, 6), Search(), min_size=5)
+    found, *_ = ranked_clusterings(rows, range(2, 6), Search(), min_size=5)
     assert found.sizes.tolist() == sizes
 
 
 def test_a_count_with_a_small_cluster_is_not_chosen():
     rows, _ = make_blobs([30, 20, 3], centers=[[0, 0], [30, 0], [0, 20]], random_state=1)
-    found, scores = choose_clusters(rows, range(2, 6), Search(), min_size=5)
-    assert (found.sizes.tolist(), list(scores)) == ([33, 20], [2])
+    [found] = ranked_clusterings(rows, range(2, 6), Search(), min_size=5)
+    assert found.sizes.tolist() == [33, 20]
 
 
 def test_only_real_clusters_beat_chance():

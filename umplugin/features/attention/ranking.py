@@ -173,7 +173,7 @@ def _with_change(table: pd.DataFrame, before: set[str]) -> pd.DataFrame:
 def _in_lower_cluster(inputs: Inputs) -> list[str]:
     """Not on the strength of undated grades, which may have been given after the as-of time."""
     basis, behaviours = inputs.table(HABIT_BASIS), inputs.table(BEHAVIOURS)
-    if basis is None or behaviours is None or not basis["dated"].all():
+    if basis is None or behaviours is None or not (basis["dated"] & basis["stable"]).all():
         return []
     return behaviours["user"][behaviours["standing"] == "lower"].tolist()
 

@@ -49,8 +49,7 @@ class Record:
         self.unlogged = people["unlogged"].to_numpy()
         self.last_known = np.maximum(self.last_seen, self._last_outside_the_log(people["last_access"]))
 
-        began = np.zeros(self.count, np.int64)
-        began[events.student[::-1]] = events.time[::-1]
+        began = events.first_times(self.count)
         began = np.where((self.unlogged | ~self.came) & (self.enrolled > 0), self.enrolled, began)
         self._began = began
         spread = not shared_deadlines and starts_are_spread(np.maximum(began, self.course.start)[self.came])

@@ -68,9 +68,10 @@ LEVEL_SIZES = _collaboration.export(
 )
 TEAMS = _collaboration.export(
     "teams: team name students posters n_thrd n_msg n_reply_thrd n_reply_msg top_share balance last_post "
-    "silent lopsided",
+    "silent lopsided quiet",
     "Each team's forum totals (in its own discussions, where teams have them), its busiest "
-    "member's share, and its balance (1 is even).",
+    "member's share, and its balance (1 is even). A quiet team posts under a third as much a "
+    "member as the median one.",
     group="team",
     times=("last_post",),
     translated=("name",),

@@ -27,11 +27,10 @@ def labels(view: View, fields: Fields) -> None:
 
 
 def on_offer(view: View) -> list[str]:
-    """The indicators of the course's own metric, if it follows the labels well enough to be adopted."""
-    agreement = next(
-        (row["agreement"] for row in view.rows(CALIBRATION) if row["method"] == "own_metric"), None
-    )
-    if agreement is None or agreement < view.settings.calibration.min_agreement:
+    """The indicators of the course's own metric, if it follows the labels better than the standard."""
+    agreement = {row["method"]: row["agreement"] or 0 for row in view.rows(CALIBRATION)}
+    own = agreement.get("own_metric")
+    if own is None or own < view.settings.calibration.min_agreement or own <= agreement["metric_1"]:
         return []
     return sorted(row["indicator"] for row in view.rows(INDICATOR_USES) if row["chosen"])
 

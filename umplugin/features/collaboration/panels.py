@@ -3,7 +3,7 @@
 from collections import Counter, defaultdict
 from typing import Any
 
-from umplugin.core.phrases import Phrase, counted, phrase
+from umplugin.core.phrases import N_, Phrase, counted, phrase
 from umplugin.core.roster import MEMBERS
 from umplugin.core.table import Row
 from umplugin.features import collaboration as tables
@@ -12,16 +12,27 @@ from umplugin.features.collaboration.network_layout import draw
 from umplugin.features.collaboration.totals import SUMS, staff_share
 from umplugin.features.collaboration.weeks import counts_of, forum_series, forum_weeks
 from umplugin.views.listing import listing
-from umplugin.views.pages import COLLABORATION_PAGE, TEACHER_BLOCK, panel
+from umplugin.views.pages import COLLABORATION_PAGE, ONE_STUDENT, TEACHER_BLOCK, panel
 from umplugin.views.view import View
+
+TEAMS_NAMED = 3
+_TROUBLES = {
+    "silent": N_("has gone silent"),
+    "quiet": N_("posts very little"),
+    "lopsided": N_("leans on one member"),
+}
 
 
 @panel({TEACHER_BLOCK: 30})
 def teams_brief(view: View) -> dict[str, Any] | None:
     """The teams in one sentence or, in a course without any, the forums."""
     if view.rows(tables.TEAMS):
-        return {"finding": teams_finding(view)}
-    return None if view.why(tables.COLLABORATION) else {"finding": posters_finding(view)}
+        return {"finding": teams_finding(view), "troubles": team_troubles(view), "named": TEAMS_NAMED}
+    return (
+        None
+        if view.why(tables.COLLABORATION)
+        else {"finding": posters_finding(view), "troubles": [], "named": 0}
+    )
 
 
 def posters_finding(view: View) -> Phrase:
@@ -48,11 +59,38 @@ def teams_finding(view: View) -> Phrase:
     troubles = []
     if silent := sum(team["silent"] for team in teams):
         troubles.append(counted("%(num)s has gone silent", "%(num)s have gone silent", silent))
+    if quiet := sum(bool(team.get("quiet")) for team in teams):
+        troubles.append(counted("%(num)s posts very little", "%(num)s post very little", quiet))
     if lopsided := sum(team["lopsided"] for team in teams):
         troubles.append(phrase("in %(num)s, one member writes most posts", num=lopsided))
     if troubles:
         return phrase("Teams: %(troubles)s.", troubles=troubles)
-    return phrase("Teams: none has gone silent or leans on one member.")
+    return phrase("Teams: none has gone silent, posts very little or leans on one member.")
+
+
+def _least_active_first(teams: list[Row]) -> list[Row]:
+    return sorted(teams, key=lambda team: (not _trouble(team), team["n_msg"] / team["students"]))
+
+
+def _trouble(team: Row) -> str:
+    return next((text for name, text in _TROUBLES.items() if team.get(name)), "")
+
+
+def team_troubles(view: View) -> list[tuple[Row, str]]:
+    """Each with the words that follow its name."""
+    return [(team, _trouble(team)) for team in _least_active_first(view.rows(tables.TEAMS)) if _trouble(team)]
+
+
+@panel({ONE_STUDENT: 38})
+def own_team(view: View) -> dict[str, Any] | None:
+    """A student's share of their teams' posts."""
+    groups, counts = {row["group"] for row in view.own(MEMBERS)}, counts_of(view, [view.subject])
+    found = [
+        team | {"own": sum(row["n_msg"] for row in counts if row["team"] in (None, team["team"]))}
+        for team in view.rows(tables.TEAMS)
+        if team["team"] in groups
+    ]
+    return {"teams": found} if found else None
 
 
 CARDS = 16
@@ -61,12 +99,10 @@ MEMBERS_SHOWN = 8
 
 @panel({COLLABORATION_PAGE: 10}, dated=True)
 def teams(view: View) -> dict[str, Any] | None:
-    """Teams side by side, those in trouble first."""
+    """Teams side by side, those in trouble and the least active first."""
     if not (rows := view.rows(tables.TEAMS)):
         return None
-    page = listing(
-        view, "teams", sorted(rows, key=lambda team: (not team["silent"], not team["lopsided"])), size=CARDS
-    )
+    page = listing(view, "teams", _least_active_first(rows), size=CARDS)
     students, members = set(view.students), defaultdict(list)
     for row in view.rows(MEMBERS):
         if row["user"] in students:
@@ -102,11 +138,19 @@ def network(view: View) -> dict[str, Any] | None:
     staff = {user for user, row in people.items() if row["role"] == "staff"}
     ties = Counter(row[end] for row in replies for end in tables.REPLIES.people)
     core = [people[user] for user, _ in ties.most_common(view.settings.collaboration.network_core)]
+    drawn = {row["user"] for row in core}
+    undrawn = [
+        row
+        for row in people.values()
+        if row["role"] == "student" and not (row["isolated"] or row["user"] in drawn)
+    ]
     return {
         "reason": None,
         "drawing": core and view.remember(("drawing", view.language.code), lambda: draw(core, replies)),
         "core": core,
         "connected": len(ties),
+        "left_out": sum(row["out_degree"] + row["in_degree"] for row in people.values()) - 2 * len(replies),
+        "undrawn": listing(view, "undrawn", undrawn, ("name",), size=500),
         "isolated": listing(view, "network", isolated, ("name",), size=15),
         "staff_share": staff_share(((row["sender"], row["receiver"]) for row in replies), staff),
         "measures": {row["measure"]: row["value"] for row in view.rows(tables.NETWORK) if view.whole_class},

@@ -14,6 +14,8 @@ from umplugin.features.collaboration.indicators import Credits, credits_of
 from umplugin.mining.significance import anova
 
 Team = tuple[str, str]
+# Of the median team's posts a member.
+QUIET_SHARE = 1 / 3
 
 
 def teams_of(inputs: Inputs) -> dict[Team, list[int]]:
@@ -66,7 +68,9 @@ def team_table(inputs: Inputs, teams: dict[Team, list[int]], forum: Forum) -> pd
         )
         silent = last < quiet_since or not last
         rows.append((*team, len(students), posters, *totals, top_share, balance, last, silent, lopsided))
-    return pd.DataFrame(rows, columns=TEAMS.columns)
+    table = pd.DataFrame(rows, columns=TEAMS.columns[:-1])
+    each = table["n_msg"] / table["students"]
+    return table.assign(quiet=(each < QUIET_SHARE * each.median()) & ~table["silent"])
 
 
 def _balance(inputs: Inputs, messages: Ints, size: int) -> tuple[int, float | None, float | None, bool]:

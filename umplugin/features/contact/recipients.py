@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 from umplugin.core.table import Row
 from umplugin.features.attention.panels import parts_of
-from umplugin.features.routes.totals import stopped_before
+from umplugin.features.routes.totals import students_at
 from umplugin.features.students import panels as students
 from umplugin.features.work import panels as work
 from umplugin.views.access import Forbidden
@@ -24,16 +24,12 @@ def _flagged(view: View, part: str) -> list[Row]:
     )
 
 
-def _at_step(view: View, choice: str) -> list[Row]:
-    step, _, path = choice.partition(":")
-    return stopped_before(view.rows, path, int(step)) if step[:4].isdecimal() and not step[4:] else []
-
-
 SOURCES: dict[str, Callable[[View, str], list[Row]]] = {
     "flagged": _flagged,
     "work": work.students_with,
     "students": students.students_with,
-    "path": _at_step,
+    "path": lambda view, step: students_at(view.rows, f"path:{step}"),
+    "stage": lambda view, step: students_at(view.rows, f"stage:{step}"),
     "one": lambda view, user: [{"user": user}],
 }
 

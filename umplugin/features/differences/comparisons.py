@@ -8,11 +8,11 @@ from typing import Literal
 import numpy as np
 
 from umplugin.analysis.inputs import Inputs
-from umplugin.core.arrays import Floats, Mask
+from umplugin.core.arrays import Mask
 from umplugin.core.course import cells
 from umplugin.core.phrases import Phrase, phrase, say
 from umplugin.features.differences import PROFILES
-from umplugin.mining.significance import welch
+from umplugin.mining.significance import thirds
 
 
 @dataclass(frozen=True)
@@ -28,8 +28,11 @@ class Comparison:
     kind: Literal["grades", "profiles", "groups"]
     left: Side
     right: Side
-    # False where only exports and the Python API have it.
-    on_page: bool = True
+
+    @property
+    def on_page(self) -> bool:
+        """Profiles would be a second grouping beside the ways of working."""
+        return self.kind != "profiles"
 
     @property
     def name(self) -> str:
@@ -37,18 +40,7 @@ class Comparison:
 
 
 def by_grade(inputs: Inputs) -> Iterator[Comparison]:
-    """The top third against the bottom third. Equal grades stay together."""
-    grade = inputs.outcome(undated=True)
-    known = np.sort(grade[~np.isnan(grade)])
-    third = len(known) // 3
-    if not third:
-        return
-    low, high = known[third - 1], known[-third]
-    top, bottom = grade >= high, grade <= low
-    if low == high:
-        # One grade spans the middle: it joins a side only where that side would be empty.
-        top = grade > high if known[-1] > high else top
-        bottom = grade < low if known[0] < low or known[-1] == high else bottom
+    top, bottom = thirds(inputs.outcome(undated=True))
     yield Comparison("grades", Side(phrase("the top third"), top), Side(phrase("the bottom third"), bottom))
 
 
@@ -60,26 +52,10 @@ def by_profile(inputs: Inputs) -> Iterator[Comparison]:
     profile = np.zeros(len(inputs.course.students), dtype=int)
     profile[inputs.course.students.get_indexer(table["user"])] = table["profile"]
     sides = [Side(phrase("profile %(number)s", number=n), profile == n) for n in range(1, profile.max() + 1)]
-    grade, max_p = inputs.outcome(undated=True), inputs.settings.differences.profile_grade_p
     for left, right in combinations(sides, 2):
-        yield Comparison("profiles", left, right, len(sides) == 2 and _may_differ(grade, left, right, max_p))
+        yield Comparison("profiles", left, right)
     for side in sides if len(sides) > 2 else ():
-        rest = Side(phrase("the other profiles"), (profile > 0) & ~side.members)
-        yield Comparison("profiles", side, rest, _may_differ(grade, side, rest, max_p))
-
-
-def _may_differ(grade: Floats, left: Side, right: Side, max_p: float) -> bool:
-    """False where two sides are known to do about as well.
-
-    Profiles are made from activity, so they always act differently: that is news only if grades differ.
-    """
-    known = [grade[side.members & ~np.isnan(grade)] for side in (left, right)]
-    if max_p >= 1 or min(map(len, known)) < 2:
-        return True
-    one, other = (
-        (g.mean(keepdims=True), g.var(ddof=1, keepdims=True), np.full(1, len(g), float)) for g in known
-    )
-    return bool(welch(one, other)[1][0] < max_p)
+        yield Comparison("profiles", side, Side(phrase("the other profiles"), (profile > 0) & ~side.members))
 
 
 def by_group(inputs: Inputs) -> Iterator[Comparison]:

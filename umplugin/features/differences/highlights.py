@@ -12,14 +12,14 @@ from umplugin.mining.occurrences import Pattern
 
 
 def highlights(
-    found: Differences, steps: list[Step], max_q: float, settings: DifferenceSettings
+    found: Differences, steps: list[Step], max_q: float, settings: DifferenceSettings, left_out: set[int]
 ) -> list[int]:
-    """Rows of `found`, the clearest first."""
+    """Rows of `found`, the clearest first, that have none of the steps `left_out`."""
     left, right = found.columns["per_100_left"], found.columns["per_100_right"]
     gap, evenness = left - right, np.minimum(left, right) / np.maximum(left, right)
     firm = np.flatnonzero((found.columns["q_worst"] < max_q) & (evenness * settings.shown_ratio <= 1))
     firm = firm[np.argsort(-found.columns["strength"][firm].round(9), kind="stable")]
-    rows = {found.patterns[row]: row for row in firm.tolist()}
+    rows = {found.patterns[row]: row for row in firm.tolist() if left_out.isdisjoint(found.patterns[row])}
     candidates = []
     spoken_for: dict[int, int] = {}
     for pattern, row in rows.items():

@@ -14,6 +14,7 @@ from umplugin.features.differences import COMPARISONS, DIFFERENCES
 from umplugin.features.differences.coding import Step, coded_traces
 from umplugin.features.differences.comparisons import Comparison, Side, by_grade, by_group, by_profile
 from umplugin.features.differences.highlights import highlights
+from umplugin.features.habits import ASSESSED
 from umplugin.mining.differential import Differences, Group, compare, mine_group
 
 
@@ -46,13 +47,14 @@ def compare_all(inputs: Inputs, wanted: Iterable[Comparison]) -> Results:
 
     kinds = Counter(comparison.kind for comparison in comparisons if comparison.on_page)
     names = [step.name for step in steps]
+    assessed = {item for item, step in enumerate(steps) if ASSESSED.search(step.code)}
     parts, summaries = [], []
     for comparison in comparisons:
         left, right = group(comparison.left), group(comparison.right)
         found = compare(left, right, settings.max_p, settings.full_weight_actions)
         # Each comparison is another chance of a fluke, so those of one kind share the allowance.
         max_q = settings.shown_q / kinds[comparison.kind] if comparison.on_page else 0
-        shown = highlights(found, steps, max_q, settings)
+        shown = highlights(found, steps, max_q, settings, assessed if comparison.kind == "grades" else set())
         parts.append(
             {
                 "comparison": np.full(len(found.patterns), comparison.name),

@@ -28,10 +28,7 @@ class DifferenceSettings(Section):
     )
     max_groups: int = setting(6, "Most groups compared when none are named.", ge=0)
     shown_q: float = setting(
-        0.05, "False discovery rate of a page, shared among comparisons of one kind.", gt=0, le=1
-    )
-    profile_grade_p: float = setting(
-        0.0005, "A page compares profiles only if their grades differ at this p; 1 for all.", gt=0, le=1
+        0.02, "False discovery rate of a page, shared among comparisons of one kind.", gt=0, le=1
     )
     shown_accounts_for: Positive = setting(
         0.8, "Share of a part's difference at which a page shows the longer pattern instead."
@@ -60,7 +57,3 @@ class ProfileSettings(Section):
     )
     variance_floor: Positive = setting(0.1, "Least variance of a profile on a standardised variable.")
     sample: int = setting(500, "Most students that one search cross-validates on.", ge=20)
-    max_p: float = setting(0.05, "ANOVA p below which a variable tells profiles apart.", gt=0, le=1)
-    trait_deviations: Amount = setting(
-        0.5, "Standard deviations from the class at which a variable describes a profile."
-    )

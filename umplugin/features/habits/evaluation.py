@@ -12,9 +12,11 @@ from umplugin.views.language import language
 from umplugin.views.render import environment
 
 
-def evaluate_course(inputs: Inputs, progress: Callable[[list[Ints]], Iterable[Ints]] = iter) -> pd.DataFrame:
+def evaluate_course(
+    inputs: Inputs, study_habits: bool, progress: Callable[[list[Ints]], Iterable[Ints]] = iter
+) -> pd.DataFrame:
     """Clusters are numbered as in the table `behaviours`; the halves by outcome are 1 (lower) and 2."""
-    log, outcomes = action_log(inputs), outcome_of(inputs).values
+    log, outcomes = action_log(inputs, study=study_habits), outcome_of(inputs).values
     table = evaluate(log, outcomes, inputs.settings.behaviours, inputs.settings.seed, progress=progress)
     return table.assign(cluster=table["cluster"] + 1)
 

@@ -1,7 +1,6 @@
 """A teacher's choices about ways of working."""
 
-from uuid import uuid4
-
+from umplugin.core.keys import digest
 from umplugin.features.habits import CHOSEN_MODEL, GAIN_TESTS, HABIT_MODEL, KEPT_MODEL
 from umplugin.features.roster.forms import choices
 from umplugin.views.forms import Fields, Rejected, form
@@ -20,19 +19,31 @@ def shown(view: View) -> dict[str, str]:
 def gain_tests(view: View, fields: Fields) -> None:
     """A teacher names a pre-test and a post-test, so that habits are compared on learning gain."""
     tests = {name: fields.get(name, "") for name in ("pre", "post")}
-    offered = choices(view, "outcome").keys()
-    if any(tests.values()) and len(offered & set(tests.values())) != 2:
+    named = [item for item in choices(view, "outcome") if item in tests.values()]
+    if any(tests.values()) and len(named) != 2:
         raise Rejected("Choose two different grade items, or none.")
+    if named and named[0] != tests["pre"]:
+        raise Rejected(
+            "“%(post)s” came before “%(pre)s”, so no gain is worked out. Name the earlier test first.",
+            **tests,
+        )
     view.put(GAIN_TESTS, "", tests)
 
 
 def _keep(view: View) -> None:
-    """A teacher has one copy of each course, the latest."""
+    """One copy for each day that the course showed, so that a new year replaces no earlier one."""
     if reason := view.why(HABIT_MODEL):
         raise Rejected(reason)
-    keys = [entry.key for entry in view.authored(KEPT_MODEL) if entry.course == view.course.id]
-    copy = {"name": view.course.name, "model": view.rows(HABIT_MODEL)[0]}
-    view.put(KEPT_MODEL, keys[0] if keys else uuid4().hex, copy, readers="nobody")
+    copy = {"name": view.course.name, "model": view.rows(HABIT_MODEL)[0], "as_of": view.course.as_of}
+    view.put(KEPT_MODEL, digest(view.viewer.user, view.course.id, view.today), copy, readers="nobody")
+
+
+def _remove(view: View, key: str, removed: bool) -> None:
+    for entry in view.authored(KEPT_MODEL):
+        if entry.key == key:
+            view.change_kept(entry, entry.value | {"removed": removed})
+        elif removed and entry.value.get("removed"):
+            view.change_kept(entry, None)
 
 
 def _choose(view: View, key: str) -> None:
@@ -57,5 +68,7 @@ def habit_model(view: View, fields: Fields) -> None:
     """
     if fields.get("keep"):
         _keep(view)
+    elif key := fields.get("remove") or fields.get("restore"):
+        _remove(view, key, "remove" in fields)
     else:
         _choose(view, fields.get("model", "unchanged"))

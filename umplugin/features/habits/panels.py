@@ -1,35 +1,99 @@
-"""The class's ways of working, and one student's."""
+"""The class's study habits and ways of working, and the course beside an earlier one."""
 
-from math import exp, expm1
-from statistics import fmean
+from math import ceil
+from statistics import fmean, median_low
 from typing import Any
 
-from umplugin.core.phrases import Phrase, counted, phrase
+from umplugin.core.phrases import Phrase, phrase
 from umplugin.core.table import Row
 from umplugin.features import habits as tables
-from umplugin.features.collaboration.student_panels import level_brief
-from umplugin.features.habits import action_words
 from umplugin.features.habits.forms import shown
+from umplugin.features.habits.wording import STUDY, figure, own_figure
 from umplugin.features.roster.forms import choices
-from umplugin.views.pages import HABITS_PAGE, MY_MODEL, ONE_STUDENT, STUDENT_BLOCK, panel
-from umplugin.views.prompts import note_prompts
+from umplugin.views.pages import HABITS_PAGE, panel
 from umplugin.views.view import View
 
 RULES_SHOWN = 3
 NAMES_SHOWN = 60
+LEADING_HABITS = 3
+
+
+def _basis(view: View) -> Row:
+    return next(iter(view.rows(tables.HABIT_BASIS)), {})
 
 
 @panel({HABITS_PAGE: 10})
+def study_habits(view: View) -> dict[str, Any] | None:
+    """Each habit against results or, without any, how the typical student works."""
+    if not (typical := view.remember("typical habits", lambda: _typical(view.rows(tables.STUDY_HABITS)))):
+        return None
+    rows, basis = view.rows(tables.HABIT_RESULTS), _basis(view)
+    linked = [row["habit"] for row in rows if row["linked"]]
+    earlier = basis["earlier_course"] if not linked and basis["linked"] else ""
+    return {
+        "typical": typical,
+        "why": view.why(tables.HABIT_RESULTS),
+        "rows": [row | {"title": STUDY[row["habit"]].title, "figures": _both_thirds(row)} for row in rows],
+        "leading": [
+            phrase(STUDY[habit].more) for habit in (basis["linked"] if earlier else linked)[:LEADING_HABITS]
+        ],
+        "earlier": earlier,
+        "basis": basis,
+        "gain": _gain_form(view),
+    }
+
+
+def _typical(rows: list[Row]) -> dict[str, tuple[str, Phrase, float]]:
+    """Each habit's title, and the median student's figure and share. Half are early, whatever they do."""
+    middle = _medians(rows)
+    return {
+        habit: (words.title, said, middle[words.part] / middle[words.whole])
+        for habit, words in STUDY.items()
+        if "early" not in words.part and (said := own_figure(habit, middle))
+    }
+
+
+def _medians(rows: list[Row]) -> Row:
+    known = {
+        name: [row[name] for row in rows if row[name] is not None] for name in tables.STUDY_HABITS.columns[1:]
+    }
+    return {name: median_low(values) if values else None for name, values in known.items()}
+
+
+def _both_thirds(row: Row) -> list[tuple[Phrase, float]]:
+    """Each one's figure and share. Counts are whole, unless that would hide the difference."""
+    digits = 1 if abs(row["top"] - row["bottom"]) < 2 else None
+    pairs = ((row[side], row[f"{side}_of"]) for side in ("top", "bottom"))
+    return [
+        (
+            figure(row["habit"], round(part, digits), max(round(whole), ceil(round(part, digits)))),
+            part / whole,
+        )
+        for part, whole in pairs
+    ]
+
+
+def _gain_form(view: View) -> dict[str, Any] | None:
+    if not (view.may("course and grades") and view.can_post("gain_tests")):
+        return None
+    items = list(choices(view, "outcome"))
+    return {"tests": shown(view), "grade_items": items} if items[1:] else None
+
+
+@panel({HABITS_PAGE: 20})
 def clusters(view: View) -> dict[str, Any]:
-    """The class's ways of working, and the teacher's choices about them."""
-    cards = view.remember("cluster cards", lambda: _cards(view))
+    """The class's ways of working, if they are stable."""
+    basis = _basis(view)
+    cards = view.remember("cluster cards", lambda: _cards(view)) if basis.get("stable", True) else []
+    alone = not view.rows(tables.STUDY_HABITS)
     return {
         "why": view.why(tables.BEHAVIOURS),
-        "basis": next(iter(view.rows(tables.HABIT_BASIS)), None),
+        "basis": basis,
         "clusters": cards,
         "placed": sum(cluster["size"] for cluster in cards),
         "top_mean": max((abs(cluster["mean"] or 0) for cluster in cards), default=0),
-        "choices": _choices(view) if view.may("course and grades") else None,
+        "alone": alone,
+        "gain": _gain_form(view) if alone else None,
     }
 
 
@@ -39,99 +103,48 @@ def _cards(view: View) -> list[Row]:
     for row in view.rows(tables.BEHAVIOURS):
         members.setdefault(row["cluster"], []).append(row)
     tests = {row["cluster"]: row for row in view.rows(tables.CLUSTERS)}
+    study = {row["user"]: row for row in view.rows(tables.STUDY_HABITS)}
     cards = []
     for cluster, rows in sorted(members.items()):
         outcomes = [row["outcome"] for row in rows if row["outcome"] is not None]
         typical = sorted(rows, key=lambda row: -row["score"])[:NAMES_SHOWN]
+        middle = _medians([study[row["user"]] for row in rows if study])
         cards.append(
             rows[0]
             | {
+                "way": rows[0].get("way") or rows[0]["description"],
                 "size": len(rows),
                 "users": sorted(
                     (row["user"] for row in typical), key=lambda user: view.names[user].casefold()
                 ),
                 "graded": len(outcomes),
                 "mean": fmean(outcomes) if outcomes else None,
+                "figures": [said for habit in STUDY if (said := own_figure(habit, middle))],
                 "test": tests.get(cluster),
                 "rules": [rule for rule in view.rows(tables.RULES) if rule["cluster"] == cluster][
                     :RULES_SHOWN
                 ],
             }
         )
-    return cards
+    return sorted(cards, key=lambda card: -(card["mean"] or 0) * any(each["standing"] for each in cards))
 
 
-def _choices(view: View) -> dict[str, Any]:
-    kept = view.authored(tables.KEPT_MODEL)
+@panel({HABITS_PAGE: 40})
+def other_year(view: View) -> dict[str, Any] | None:
+    """The course beside an earlier one by week of term, and the teacher's kept courses."""
+    weeks = view.rows(tables.TERM) if view.whole_class else []
+    weeks = weeks if any(row["earlier_active"] is not None for row in weeks) else []
+    editable = view.may("course and grades") and view.can_post("habit_model")
+    if not (weeks or editable):
+        return None
+    both = [row for row in weeks if row["active"] is not None and row["earlier_active"] is not None]
     return {
-        "kept": sorted(kept, key=lambda entry: -entry.updated),
+        "weeks": weeks,
+        "latest": both[-1] if both else None,
+        "editable": editable,
+        "kept": sorted(
+            view.authored(tables.KEPT_MODEL), key=lambda entry: -entry.value.get("as_of", entry.updated)
+        ),
         "can_keep": not view.why(tables.HABIT_MODEL),
-        "chosen": next((entry for entry in view.entries(tables.CHOSEN_MODEL)), None),
-        "tests": shown(view),
-        "grade_items": list(choices(view, "outcome")),
+        "chosen": next((entry.value["name"] for entry in view.entries(tables.CHOSEN_MODEL)), ""),
     }
-
-
-@panel({ONE_STUDENT: 60, MY_MODEL: 60})
-def own_habits(view: View) -> dict[str, Any]:
-    """A student's habits, each with their own number."""
-    if not (rows := view.own(tables.OWN_HABITS)):
-        return {"placed": False, "why": view.why(tables.OWN_HABITS) if view.is_teacher else None}
-    own, features = rows[0], view.own(tables.FEATURES)[0]
-    return {
-        "placed": True,
-        "habits": [
-            (habit["habit"], _figure(habit, features["actions"], own["whole_minutes"]))
-            for habit in own["habits"]
-        ],
-        "numbers": _numbers(view, features, own["whole_minutes"]),
-        "cluster": next(iter(view.own(tables.BEHAVIOURS)), None),
-        "hint": study_tip(view),
-    }
-
-
-def study_tip(view: View) -> Phrase | None:
-    """Call it only to show the tip, since the showing is noted."""
-    if not (rows := view.own(tables.HINTS)):
-        return None
-    note_prompts(view, actions=[rows[0]["action"]])
-    return rows[0]["hint"]
-
-
-def _numbers(view: View, features: Row, whole_minutes: bool) -> list[tuple[str, str, str]]:
-    """Each kind of action that the student took, the commonest first: times, and the typical pause."""
-    kinds = [name.removesuffix("_frequency") for name in features if name.endswith("_frequency")]
-    times = {kind: round(features[f"{kind}_frequency"] * features["actions"]) for kind in kinds}
-    lines = []
-    for kind in sorted(filter(times.get, kinds), key=lambda kind: -times[kind]):
-        mean, words = features[f"{kind}_pause_mean"], view.say(action_words(kind))
-        pause = "–" if mean is None else view.say(_pause(mean, whole_minutes))
-        lines.append((words[:1].upper() + words[1:], view.language.number(times[kind]), pause))
-    return lines
-
-
-def _figure(habit: Row, actions: int, whole_minutes: bool) -> Phrase:
-    value = habit["value"]
-    if habit["measure"] == "frequency":
-        return phrase("%(times)s of %(actions)s actions", times=round(value * actions), actions=actions)
-    if habit["measure"] == "pause_mean":
-        return phrase("typically %(pause)s", pause=_pause(value, whole_minutes))
-    return phrase("they vary by a factor of about %(factor)s", factor=round(exp(value), 1))
-
-
-def _pause(log_mean: float, whole_minutes: bool) -> Phrase:
-    """No finer than the log's own clock."""
-    seconds = round(expm1(log_mean))
-    if not whole_minutes and seconds < 120:
-        return counted("%(num)s second", "%(num)s seconds", seconds)
-    if seconds < 60:
-        return phrase("under a minute")
-    return counted("%(num)s minute", "%(num)s minutes", round(seconds / 60))
-
-
-@panel({STUDENT_BLOCK: 20})
-def hint(view: View) -> dict[str, Any] | None:
-    """A study tip, where the block has nothing else for the student to try."""
-    if (level_brief(view) or {}).get("has_tip"):
-        return None
-    return {"hint": tip} if (tip := study_tip(view)) else None

@@ -54,7 +54,9 @@ EXPERTISE = _preferences.export(
     translated=("topic",),
 )
 RECEPTION = _preferences.table(
-    "reception: user item liked skimmed", "The material that each student liked or skimmed.", facts=True
+    "reception: user item liked skimmed",
+    "Whether each student liked or skimmed some material, where that was measured.",
+    facts=True,
 )
 RECOMMENDATIONS = _recommendations.export(
     "recommendations: user rank item reason name url",

@@ -27,7 +27,11 @@ def own_reading(view: View) -> dict[str, Any]:
     return {
         "why": view.why(tables.PREFERENCES),
         "pages": pages,
-        "liked": sum(row["preference"] >= liked_from for row in pages),
+        "liked": sum(
+            row["preference"] >= liked_from
+            for row in pages
+            if (row["rating"], row["scrolls"]) != (None, None)
+        ),
         "topics": sorted(known, key=lambda row: (-row["pages"] * row["preference"], row["topic"])),
         "level_names": LEVEL_NAMES,
         "ratings": ratings,

@@ -1,6 +1,7 @@
 """The people, groups and activities that pages name."""
 
 from collections import defaultdict
+from math import inf
 
 import pandas as pd
 
@@ -94,10 +95,27 @@ def _choices(inputs: Inputs) -> pd.DataFrame:
     offered = {
         "forum": {id: item_names.get(id, id) for id in sorted(course.posts["forum"].unique())},
         "grouping": dict(cells(course.groupings, "grouping", "name")),
-        "outcome": {name: name for name in sorted(course.grades["name"].unique())},
+        "outcome": {name: name for name in _in_course_order(inputs)},
     }
     rows = [(kind, id, name) for kind, names in offered.items() for id, name in names.items() if id]
     return pd.DataFrame(rows, columns=roster.CHOICES.columns)
+
+
+def _in_course_order(inputs: Inputs) -> list[str]:
+    """Grade items by time, or by the course page where that places more.
+
+    The rest follow in the gradebook's order.
+    """
+    names = [name for name in inputs.course.grades["name"].unique() if name]
+    places: dict[str, float] = {
+        name.casefold(): row for row, name in enumerate(inputs.course.items["name"].tolist())
+    }
+    listed = places if len(inputs.course.sections) else {}
+    times = inputs.grade_times if names else {}
+    known = max(
+        times, listed, key=lambda order: sum(name.casefold() in order for name in names) + (order is times)
+    )
+    return sorted(names, key=lambda name: known.get(name.casefold(), inf))
 
 
 def _short_log(inputs: Inputs) -> list[Phrase]:

@@ -6,6 +6,10 @@ from umplugin.features.routes.settings import Paths, PatternSettings
 
 # Typed entries of this kind have a path's name for their key, and its expression for their value.
 PATH_ENTRY = EntryKind("path", str)
+# The `name` and `expression` of the one that was removed last.
+REMOVED_PATH = EntryKind("removed_path", dict[str, str])
+# A student's letter for each stage.
+BEEN, NOT_BEEN, BARRED = "x. "
 
 _stops = Analysis("stops", "stops", always=True)
 _patterns = Analysis("patterns", "patterns")
@@ -21,7 +25,9 @@ PATTERN_LIMITS = _patterns.export(
     "The minimum support and the length limit that the patterns were mined with.",
 )
 ROUTES = _patterns.table(
-    "routes: route stops", "The varied routes that a teacher is shown.", audience=Audience.ANY_TEACHER
+    "routes: route stops reason",
+    "The routes that a teacher is shown, and why each surprises.",
+    audience=Audience.ANY_TEACHER,
 )
 ROUTE_STUDENTS = _patterns.export(
     "route_students: user route pattern",
@@ -46,14 +52,30 @@ STUDENT_ITEMS = _patterns.table(
 MATERIAL = _patterns.export(
     "material: item name opened students share",
     "Of the students who can open each piece of material, how many have. "
-    "An export adds how many liked it and skimmed it.",
+    "An export adds how many liked it and skimmed it, where that was measured, and of how "
+    "many readers it was.",
     summed_from=STUDENT_ITEMS,
 )
 MATERIAL_ITEMS = _patterns.table(
-    "material_items: item name parent url",
+    "material_items: item name parent url new",
     "The material in the sections that the class has reached.",
     audience=Audience.ANY_TEACHER,
     translated=("name",),
+)
+STAGES = _patterns.table(
+    "stages: name settled",
+    "The sections, or periods, that the class has come to, and whether it has had time for each.",
+    audience=Audience.ANY_TEACHER,
+    translated=("name",),
+)
+STUDENT_STAGES = _patterns.table(
+    "student_stages: user stages", "The stages in which each student has opened something."
+)
+PROGRESS = _patterns.export(
+    "progress: stage name students this_far skipped stopped settled",
+    "For each section or period: who has been there or further, who of those passed it by, "
+    "and who got as far as the one before and no further.",
+    summed_from=STUDENT_STAGES,
 )
 STOPS = _stops.table(
     "stops: id name label url",
@@ -67,8 +89,8 @@ PATHS = _paths.export(
     "Each expected path: who follows it without a break, with detours, or over several sessions.",
 )
 PATH_STEPS = _paths.table(
-    "path_steps: name origin expression steps problems",
-    "Each expected path with the steps of its funnel.",
+    "path_steps: name origin expression steps problems due",
+    "Each expected path with the steps of its funnel, and whether each is due.",
     audience=Audience.ANY_TEACHER,
     translated=("steps",),
 )

@@ -1,19 +1,18 @@
 """The editor of expected paths."""
 
-from umplugin.features.routes import PATH_ENTRY, STOPS
+from umplugin.features.routes import PATH_ENTRY, REMOVED_PATH, STOPS
 from umplugin.features.routes.panels import stops
 from umplugin.mining.path_language.automaton import build
 from umplugin.mining.path_language.names import Names
-from umplugin.mining.path_language.parser import parse
+from umplugin.mining.path_language.parser import MAX_NAMES, parse
 from umplugin.mining.path_language.tree import PathError, atoms, quote
-from umplugin.views.forms import Fields, Rejected, form
+from umplugin.views.forms import Again, Fields, Rejected, form
 from umplugin.views.pages import ROUTES_PAGE
 from umplugin.views.view import View
 
 MAX_NAME = 100
 MAX_PATHS = 50
-# Activities picked from the course's list, which follow whatever was written.
-CHOSEN_FIELDS = ("step1", "step2", "step3", "step4")
+SPARE_STEPS = 4
 
 
 def find_mistake(view: View, expression: str) -> PathError | None:
@@ -29,9 +28,24 @@ def find_mistake(view: View, expression: str) -> PathError | None:
     return PathError(names.complaint(unknown), unknown.start, unknown.stop) if unknown else None
 
 
+def step_fields(fields: Fields) -> list[str]:
+    """Of activities picked from the course's list: those up to the last that is filled, and some more."""
+    filled = max((step for step in range(1, MAX_NAMES + 1) if fields.get(f"step{step}")), default=0)
+    return [f"step{step}" for step in range(1, min(filled + SPARE_STEPS, MAX_NAMES) + 1)]
+
+
+def as_fields(view: View, name: str, expression: str) -> dict[str, str]:
+    """A path that could have been picked step by step is shown so."""
+    labels = {stop["atom"]: stop["label"] for stop in stops(view)}
+    steps = expression.split(" ; ")
+    if set(steps) <= labels.keys():
+        return {"name": name} | {f"step{number}": labels[step] for number, step in enumerate(steps, 1)}
+    return {"name": name, "expression": expression}
+
+
 def _expression(view: View, fields: Fields) -> str:
     by_label = {stop["label"].strip(): stop["atom"] for stop in stops(view)}
-    labels = [label for field in CHOSEN_FIELDS if (label := fields.get(field, "").strip())]
+    labels = [label for field in step_fields(fields) if (label := fields.get(field, "").strip())]
     steps = [by_label.get(label) or quote(label) for label in labels]
     if text := fields.get("expression", "").strip():
         if mistake := find_mistake(view, text):
@@ -45,17 +59,23 @@ def _premise(view: View, fields: Fields) -> int:
 
 
 @form("course", ROUTES_PAGE, premise=_premise)
-def path(view: View, fields: Fields) -> None:
-    """Adds, changes or removes an expected path."""
+def path(view: View, fields: Fields) -> Again | None:
+    """Adds, changes or removes an expected path, or brings back the one that was removed."""
+    if fields.get("more"):
+        return Again(fields)
+    removed: Fields = next((entry.value for entry in view.entries(REMOVED_PATH, "")), {})
+    fields = removed if fields.get("undo") else fields
     # `original` is the name of the path that is being changed, if one is.
     original, name = fields.get("original", ""), " ".join(fields.get("name", "").split())
-    if fields.get("remove"):
-        view.put(PATH_ENTRY, original, None)
-        return
     saved = {entry.key: entry.value for entry in view.entries(PATH_ENTRY, "")}
+    if fields.get("remove"):
+        if original in saved:
+            view.put(REMOVED_PATH, "", {"name": original, "expression": saved[original]})
+            view.put(PATH_ENTRY, original, None)
+        return None
     others = saved.keys() - {original}
     if name in saved and original not in saved and saved[name] == _expression(view, fields):
-        return
+        return None
     if not 0 < len(name) <= MAX_NAME:
         raise Rejected("Give the path a name of up to %(most)s characters.", most=MAX_NAME)
     if name in others or name in view.settings.paths:
@@ -68,3 +88,6 @@ def path(view: View, fields: Fields) -> None:
     view.put(PATH_ENTRY, name, expression)
     if original not in ("", name):
         view.put(PATH_ENTRY, original, None)
+    if name == removed.get("name"):
+        view.put(REMOVED_PATH, "", None)
+    return None

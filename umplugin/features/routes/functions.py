@@ -62,7 +62,7 @@ def find_patterns(
     """The sequences of activities that many students share within a session (Donnellan and Pahl).
 
     events, people, settings: see `help(umplugin)`.
-    table: "patterns", "pattern_limits", "route_students", "transitions" or "material".
+    table: "patterns", "pattern_limits", "route_students", "transitions", "material" or "progress".
     Returns: By default each maximal pattern, with its students, support and length.
 
     >>> found = find_patterns(events, people=people)

@@ -1,17 +1,18 @@
 """Expected paths."""
 
 import shlex
+from functools import partial
 from typing import Any
 
 from umplugin.features import routes as tables
-from umplugin.features.routes.forms import CHOSEN_FIELDS, MAX_NAME, find_mistake
+from umplugin.features.routes.forms import MAX_NAME, as_fields, find_mistake, step_fields
 from umplugin.features.routes.panels import stops, taken_routes
 from umplugin.features.routes.totals import funnels_of
 from umplugin.views.pages import ROUTES_PAGE, panel
 from umplugin.views.view import View
 
 
-@panel({ROUTES_PAGE: 30})
+@panel({ROUTES_PAGE: 40})
 def paths(view: View) -> dict[str, Any]:
     """Expected paths as funnels, the routes that they leave unexplained, and the editor."""
     typed = {entry.key: entry.value for entry in view.entries(tables.PATH_ENTRY, "")}
@@ -35,7 +36,9 @@ def paths(view: View) -> dict[str, Any]:
         "editable": view.may_configure and view.can_post("path"),
         "example": _example(view),
         "stops": stops(view),
-        "chosen_fields": CHOSEN_FIELDS,
+        "step_fields": step_fields,
+        "as_fields": partial(as_fields, view),
+        "removed": next((entry.value for entry in view.entries(tables.REMOVED_PATH, "")), None),
         "max_name": MAX_NAME,
         "draft": draft,
         "mistake": find_mistake(view, draft["expression"]) if draft.get("expression") else None,

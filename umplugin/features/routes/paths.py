@@ -44,7 +44,7 @@ _STRAY_TABLES = (routes.UNEXPLAINED, routes.STRAY_ROUTES, routes.STRAY_ROUTE_STU
 
 
 def analyse(inputs: Inputs) -> Results:
-    sequences = sequences_of(inputs)
+    sequences = inputs.once(sequences_of)
     paths = expected_paths(inputs, sequences)
     try:
         patterns, stray = sequences.mined.maximal, _stray_tables(sequences, paths)
@@ -59,7 +59,7 @@ def _path_tables(sequences: StopSequences, paths: list[Expected], patterns: Patt
     for path in paths:
         reach = reach_of(path, sequences)
         summary.append(_summary(path, reach, patterns))
-        steps.append((path.name, path.origin, path.expression, path.steps, path.problems))
+        steps.append((path.name, path.origin, path.expression, path.steps, path.problems, path.due))
         students += [
             (user, path.name, len(path.steps), *done, labels[went])
             for user, (*done, went) in zip(users, np.transpose(reach).tolist(), strict=True)

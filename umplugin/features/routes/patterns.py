@@ -1,14 +1,16 @@
-"""Sequential patterns (Donnellan and Pahl), the routes that a teacher sees, transitions and material."""
+"""Sequential patterns (Donnellan and Pahl), surprising routes, transitions, material and stages."""
 
 import numpy as np
 import pandas as pd
 
 from umplugin.analysis.inputs import Inputs
-from umplugin.core.phrases import Unavailable
-from umplugin.core.table import Results
+from umplugin.core.phrases import Phrase, Unavailable, phrase
+from umplugin.core.table import Results, Table
 from umplugin.features.routes import PATTERN_LIMITS, PATTERNS, ROUTE_STUDENTS, ROUTES, STUDENT_MOVES
 from umplugin.features.routes.material import material_tables
 from umplugin.features.routes.sequences import StopSequences, sequences_of
+from umplugin.features.routes.stages import stage_tables
+from umplugin.features.routes.surprises import surprising_pairs
 from umplugin.features.routes.variety import route_tables, varied_routes
 
 
@@ -30,11 +32,16 @@ def transition_tables(sequences: StopSequences) -> Results:
 
 
 def analyse(inputs: Inputs) -> Results:
-    sequences = sequences_of(inputs)
-    return {**_mined_tables(sequences), **transition_tables(sequences), **material_tables(inputs)}
+    sequences = inputs.once(sequences_of)
+    return {
+        **_mined_tables(inputs, sequences),
+        **transition_tables(sequences),
+        **material_tables(inputs),
+        **stage_tables(inputs),
+    }
 
 
-def _mined_tables(sequences: StopSequences) -> Results:
+def _mined_tables(inputs: Inputs, sequences: StopSequences) -> Results:
     tables = (PATTERNS, PATTERN_LIMITS, ROUTES, ROUTE_STUDENTS)
     try:
         patterns = sequences.mined.maximal
@@ -42,9 +49,18 @@ def _mined_tables(sequences: StopSequences) -> Results:
         return dict.fromkeys(tables, missing.reason)
     least = patterns.min_count
     limits = [(least, least / len(sequences.students), sequences.mined.max_length, len(patterns))]
+    # Kinds of action have no order to go against.
+    allowed, reasons = surprising_pairs(inputs, sequences) if sequences.stops.are_items else (None, {})
+    chosen = varied_routes(sequences, allowed)
+    routes, takers = route_tables(sequences, chosen)
     frames = (
         sequences.pattern_table(),
         pd.DataFrame(limits, columns=PATTERN_LIMITS.columns),
-        *route_tables(sequences, varied_routes(sequences)),
+        routes.assign(reason=list(map(reasons.get, chosen))),
+        takers,
     )
-    return dict(zip(tables, frames, strict=True))
+    found: dict[Table, pd.DataFrame | Phrase] = dict(zip(tables, frames, strict=True))
+    if not inputs.events.has_clock:
+        unordered = phrase("This log has no times within a visit, so the order of its steps is not known.")
+        return found | {ROUTES: unordered, ROUTE_STUDENTS: unordered}
+    return found

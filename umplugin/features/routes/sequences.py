@@ -3,7 +3,6 @@
 from dataclasses import dataclass
 from functools import cached_property
 from math import ceil
-from weakref import WeakKeyDictionary
 
 import numpy as np
 import pandas as pd
@@ -107,13 +106,6 @@ class StopSequences:
         return np.append(test & (np.diff(self.events.session[at]) == 0), False)[: len(at)]
 
 
-_by_inputs: WeakKeyDictionary[Inputs, StopSequences] = WeakKeyDictionary()
-
-
 def sequences_of(inputs: Inputs) -> StopSequences:
-    """Worked out once for both analyses. Unavailable without visits."""
-    if inputs not in _by_inputs:
-        _by_inputs[inputs] = StopSequences(
-            stops_of(inputs), inputs.course.students, inputs.events, inputs.settings.patterns
-        )
-    return _by_inputs[inputs]
+    """Unavailable without visits."""
+    return StopSequences(stops_of(inputs), inputs.course.students, inputs.events, inputs.settings.patterns)

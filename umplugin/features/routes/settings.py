@@ -43,8 +43,7 @@ class PatternSettings(Section):
     max_length: int = setting(12, "Most steps in a pattern.", ge=2)
     routes: int = setting(10, "Most routes that a teacher is shown.", ge=1, le=10)
     stray_routes: int = setting(3, "Most routes shown that no expected path explains.", ge=0)
-    transitions: Count = setting(12, "Most transitions on the map.")
-    map_activities: int = setting(12, "Most activities on the map of transitions.", ge=2)
+    transitions: Count = setting(12, "Most transitions that a teacher is shown.")
     stored_transitions: Count = setting(200, "The class's commonest transitions that are kept.")
     few_share: float = setting(
         0.5, "Material is listed if a smaller share of students has opened it.", gt=0, le=1

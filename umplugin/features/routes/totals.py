@@ -8,8 +8,8 @@ from umplugin.core.table import Reader, Row, Table
 from umplugin.features import routes as tables
 from umplugin.features.reading import RECEPTION
 
-# More names than this are for the download.
-NAMED_LEAVERS = 8
+# More names than this are for the Students page.
+NAMED_LEAVERS = 30
 
 
 def material(reader: Reader) -> list[Row]:
@@ -18,18 +18,62 @@ def material(reader: Reader) -> list[Row]:
     counts = {item["item"]: Counter[str]() for item in reader.rows(tables.MATERIAL_ITEMS)}
     for table, sums in (
         (tables.STUDENT_ITEMS, "sum(opened) AS opened, sum(NOT opened) AS barred"),
-        (RECEPTION, "sum(liked) AS liked, sum(skimmed) AS skimmed"),
+        (
+            RECEPTION,
+            "total(liked) AS liked, count(liked) AS judged, total(skimmed) AS skimmed, "
+            "count(skimmed) AS timed",
+        ),
     ):
         for row in reader.select(table, f"SELECT item, {sums} FROM facts GROUP BY item"):
-            counts.get(row["item"], Counter()).update({name: row[name] for name in row if name != "item"})
+            counts.get(row["item"], Counter()).update(
+                {name: int(row[name]) for name in row if name != "item"}
+            )
     totals = [
         {"item": item["item"], "name": item["name"], "opened": own["opened"], "students": able}
-        | {"share": own["opened"] / able, "liked": own["liked"], "skimmed": own["skimmed"]}
+        | {"share": own["opened"] / able}
+        | {
+            name: own[name] if own[of] or not own["opened"] else None
+            for name, of in (("liked", "judged"), ("skimmed", "timed"))
+        }
         | item
+        | {"judged": own["judged"], "timed": own["timed"]}
         for item, own in zip(reader.rows(tables.MATERIAL_ITEMS), counts.values(), strict=True)
         if (able := students - own["barred"])
     ]
     return sorted(totals, key=lambda row: row["share"])
+
+
+def progress(reader: Reader) -> list[Row]:
+    students = Counter(row["stages"] for row in reader.rows(tables.STUDENT_STAGES))
+    found = []
+    for place, stage in enumerate(reader.rows(tables.STAGES)):
+        counts = Counter[str]()
+        for stages, count in students.items():
+            if stages[place] != tables.BARRED:
+                counts["students"] += count
+                counts["this_far"] += count * (furthest := stages.rfind(tables.BEEN) >= place)
+                counts["skipped"] += count * (furthest and stages[place] == tables.NOT_BEEN)
+                counts["stopped"] += count * stops_before(stages, place)
+        sums = {name: counts[name] for name in ("students", "this_far", "skipped", "stopped")}
+        found.append({"stage": place + 1, "name": stage["name"], **sums, "settled": stage["settled"]})
+    return found
+
+
+def stops_before(stages: str, place: int) -> bool:
+    """Whether this is the first stage that is open to a student after the furthest that they have been in."""
+    return stages.find(tables.NOT_BEEN, stages.rfind(tables.BEEN) + 1) == place
+
+
+def students_at(rows: Callable[[Table], list[Row]], choice: str) -> list[Row]:
+    """Those who stopped before a step, as in "stage:2" or "path:2:NAME". Steps count from 0."""
+    kind, step, path, *_ = (*choice.split(":", 2), "", "")
+    if not (step.isdecimal() and len(step) < 5):
+        return []
+    if kind == "stage":
+        return [row for row in rows(tables.STUDENT_STAGES) if stops_before(row["stages"], int(step))]
+    return [
+        row for row in rows(tables.PATH_STUDENTS) if (row["name"], row["eventual_steps"]) == (path, int(step))
+    ]
 
 
 def transitions(reader: Reader) -> list[Row]:
@@ -60,11 +104,6 @@ def funnels_of(rows: Callable[[Table], list[Row]]) -> list[Row]:
     return [_funnel(path, students[path["name"]], places) for path in rows(tables.PATH_STEPS)]
 
 
-def stopped_before(rows: Callable[[Table], list[Row]], path: str, step: int) -> list[Row]:
-    """Those who in the end completed so many steps of a path, and no more."""
-    return [row for row in rows(tables.PATH_STUDENTS) if (row["name"], row["eventual_steps"]) == (path, step)]
-
-
 def _funnel(path: Row, students: list[Row], places: dict[str, int]) -> Row:
     stopped: dict[str, dict[int, list[Row]]] = {
         way: defaultdict(list) for way in ("strict", "weak", "eventual")
@@ -89,8 +128,9 @@ def _funnel(path: Row, students: list[Row], places: dict[str, int]) -> Row:
                 "ended": went.pop("", 0),
                 "went": went.most_common(2),
                 "lost": len(lost),
+                "due": all(path.get("due", ())[: before + 1]),
                 "named": [row["user"] for row in lost[:NAMED_LEAVERS]],
             }
         )
-    drop = max(steps, key=lambda step: step["lost"])
-    return {**path, "steps": steps, "drop": drop if drop["lost"] else None}
+    losing = (step for step in steps if step["lost"] and step["due"])
+    return {**path, "steps": steps, "drop": max(losing, key=lambda step: step["lost"], default=None)}

@@ -10,8 +10,9 @@ from umplugin.core.roster import MEMBERS, PEOPLE
 from umplugin.core.table import Row
 from umplugin.features.activity import STUDENTS
 from umplugin.features.attention import ATTENTION
+from umplugin.features.routes.totals import students_at
 from umplugin.features.work import DONE, LATE, MISSING, TASK_LIST, WORK_STATES
-from umplugin.features.work.totals import marks_of, states_of
+from umplugin.features.work.totals import is_optional, marks_of, states_of
 from umplugin.views.listing import listing
 from umplugin.views.pages import STUDENTS_PAGE, panel
 from umplugin.views.view import View
@@ -36,6 +37,8 @@ def roster(view: View) -> dict[str, Any]:
     rows, now = students_with(view, ""), view.course.as_of
     offered = {key: label for key, (label, test) in FILTERS.items() if any(test(row, now) for row in rows)}
     show = view.query.get("roster_show", "")
+    if ":" in show:
+        offered[show] = N_("Stopped before a step")
     has = {
         column: any(row[column] is not None for row in rows)
         for column in ("team", "work", "marks", "rank", "events")
@@ -43,7 +46,7 @@ def roster(view: View) -> dict[str, Any]:
     return {
         "listing": listing(view, "roster", students_with(view, show), ORDERS),
         "choices": {key: view.language.gettext(label) for key, label in offered.items()},
-        "filter": FILTERS[show][0] if show and show in FILTERS else "",
+        "filter": offered.get(show) or FILTERS.get(show, ("",))[0] if show else "",
         "has": has,
         "came": sum(bool(row["events"]) for row in rows),
         "everyone": len(rows),
@@ -51,10 +54,11 @@ def roster(view: View) -> dict[str, Any]:
 
 
 def students_with(view: View, show: str) -> list[Row]:
-    test = FILTERS.get(show, FILTERS[""])[1]
-    return [
-        row for row in view.remember("standings", lambda: _standings(view)) if test(row, view.course.as_of)
-    ]
+    rows = view.remember("standings", lambda: _standings(view))
+    if ":" in show:
+        users = {row["user"] for row in students_at(view.rows, show)}
+        return [row for row in rows if row["user"] in users]
+    return [row for row in rows if FILTERS.get(show, FILTERS[""])[1](row, view.course.as_of)]
 
 
 def _standings(view: View) -> list[Row]:
@@ -80,7 +84,7 @@ def _work(row: Row, listed: list[Row]) -> Row:
     done, marks = 0, []
     for task, state, mark in zip(listed, states_of(row), marks_of(row), strict=True):
         if state in (DONE, LATE):
-            done += not task["optional"]
+            done += not is_optional(task)
             if mark is not None and task["in_percent"]:
                 marks.append(mark)
     missing = states_of(row).count(MISSING)

@@ -58,8 +58,7 @@ class Work:
         self.boxes = boxes = inputs.once(Boxes)
         self._now, people = course.as_of, course.people[course.is_student]
         self._enrolled = people["enrolled"].to_numpy()
-        first_visit = np.zeros(boxes.shape[0], np.int64)
-        first_visit[events.student[::-1]] = events.time[::-1]
+        first_visit = events.first_times(boxes.shape[0])
         took_part = (first_visit > 0) | boxes.handed_in.any(axis=1) | (not course.has_log)
         self._counted = took_part & ~people["suspended"].to_numpy()
         self._together = not starts_are_spread(np.maximum(first_visit[first_visit > 0], course.start))

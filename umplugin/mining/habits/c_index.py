@@ -31,17 +31,16 @@ class CIndex:
         return float((within.sum() - least) / (most - least)) if most > least else 1.0
 
 
-def choose_clusters(
+def ranked_clusterings(
     rows: Floats, counts: Iterable[int], search: Search, min_size: int, max_rows: int = 1500
-) -> tuple[Clustering | None, dict[int, float]]:
-    """The clustering with the lowest C-index, and the index of each count that was possible.
+) -> list[Clustering]:
+    """A clustering for each count that is possible, the lowest C-index first.
 
     A count is not possible if its best clustering has a cluster under `min_size` rows.
     """
     tried = [genetic_kmeans(rows, k, search) for k in counts if k * min_size <= len(rows)]
-    possible = {len(found.centres): found for found in tried if found.sizes.min() >= min_size}
-    if not possible:
-        return None, {}
+    possible = [found for found in tried if found.sizes.min() >= min_size]
+    if len(possible) < 2:
+        return possible
     index = CIndex(rows, max_rows)
-    scores = {k: index.of(found.labels) for k, found in possible.items()}
-    return possible[min(scores, key=scores.__getitem__)], scores
+    return sorted(possible, key=lambda found: index.of(found.labels))

@@ -77,18 +77,24 @@ def predict_left_out(
 ) -> Fold:
     """Clusters, bins and rules come from the others alone; the stage, from the last action seen."""
     is_out = np.isin(log.student, left_out)
-    found = discover(log.where(~is_out), outcomes, settings, seed)
+    others = log.where(~is_out)
+    found = discover(others, outcomes, settings, seed)
     own = log.where(is_out)
     totals = own.totals()
     firsts = totals.cumsum() - totals
     seen = -(-np.outer(percents, totals[left_out]) // 100)
     days = [stage.day for stage in found.model.stages]
-    elapsed = own.time[firsts[left_out] + seen - 1] - found.start
+    times = own.time[firsts[left_out] + seen - 1]
+    elapsed = times - found.start
     stages = np.vectorize(lambda seconds: days.index(found.model.stage_at(seconds).day))(elapsed)
-    position = np.arange(len(own.student)) - firsts[own.student]
-    steps = np.searchsorted(percents, 100 * position / totals[own.student], side="right")
-    tallies = own.tally(found.model.actions, steps, len(percents) + 1)
-    features = features_of(tallies[:-1, left_out])
+    if log.study:
+        now = np.zeros((len(percents), log.students), np.int64)
+        now[:, left_out] = times
+        features = np.stack([others.habits.at(time)[left_out] for time in now])
+    else:
+        position = np.arange(len(own.student)) - firsts[own.student]
+        steps = np.searchsorted(percents, 100 * position / totals[own.student], side="right")
+        features = features_of(own.tally(found.model.actions, steps, len(percents) + 1)[:-1, left_out])
 
     halves = _halves(np.where(found.labels >= 0, outcomes, np.nan))
     predictions: dict[str, Ints] = {}

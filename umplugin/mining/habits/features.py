@@ -2,12 +2,14 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 from umplugin.core.arrays import Floats, Ints, Mask
+from umplugin.mining.habits.study import StudyHabits, StudyRecord
 
 FREQUENCY, PAUSE_MEAN, PAUSE_SD = MEASURES = ("frequency", "pause_mean", "pause_sd")
 # The planes of a tally, which is shaped (..., plane, action). Its last action is "any other".
@@ -41,6 +43,8 @@ class ActionLog:
     action: Ints
     previous: Ints
     pause: Floats
+    # Where it is given, the features are the study habits.
+    study: StudyRecord | None = None
 
     @classmethod
     def of(
@@ -66,6 +70,12 @@ class ActionLog:
 
     def totals(self) -> Ints:
         return np.bincount(self.student, minlength=self.students)
+
+    @cached_property
+    def habits(self) -> StudyHabits:
+        """By the standard of those who are in this log."""
+        assert self.study
+        return StudyHabits(self.study, self.totals() > 0)
 
     def start(self) -> int:
         """When half of those who came had begun: a few early visitors do not move it."""

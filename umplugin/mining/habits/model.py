@@ -4,7 +4,7 @@ import json
 from dataclasses import dataclass
 from functools import cache, cached_property
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Annotated, Any, Literal
 
 from pydantic import Field, FiniteFloat, TypeAdapter, ValidationError
 
@@ -13,6 +13,7 @@ from umplugin.core.errors import InputError
 from umplugin.mining.habits.features import feature_names
 from umplugin.mining.habits.outcome import Standing
 from umplugin.mining.habits.rules import Rule, Scorer
+from umplugin.mining.habits.study import HABITS
 
 
 @dataclass(frozen=True)
@@ -32,6 +33,11 @@ class HabitModel:
     max_pause: Annotated[FiniteFloat, Field(gt=0)]
     standings: Annotated[tuple[Standing, ...], Field(min_length=2)]
     stages: Annotated[tuple[Stage, ...], Field(min_length=1)]
+    # Whether the rules are over study habits, and which of those went with better results.
+    study: bool = False
+    linked: tuple[Literal[HABITS], ...] = ()  # type: ignore[valid-type]
+    # For each week of term: the share of students who came, and the hand-ins a student.
+    term: tuple[tuple[FiniteFloat, FiniteFloat], ...] = ()
 
     def __post_init__(self) -> None:
         names, clusters = set(self.features), range(len(self.standings))
@@ -44,7 +50,7 @@ class HabitModel:
 
     @cached_property
     def features(self) -> list[str]:
-        return feature_names(self.actions)
+        return list(HABITS) if self.study else feature_names(self.actions)
 
     def stage_at(self, seconds: float) -> Stage:
         """The stage nearest to so long after the course's start."""

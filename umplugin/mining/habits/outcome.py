@@ -6,9 +6,13 @@ from typing import Literal
 import numpy as np
 
 from umplugin.core.arrays import Floats, Ints
-from umplugin.mining.significance import welch_anova
+from umplugin.mining.habits.study import HABITS
+from umplugin.mining.significance import rank_correlation, welch_anova
 
 Standing = Literal["higher", "lower", ""]
+# The chance that any study habit is linked by luck. A page's other panels have chances of their own.
+HABIT_ALPHA = 0.02
+FEWEST_OUTCOMES = 12
 
 
 @dataclass(frozen=True)
@@ -46,6 +50,23 @@ def link_outcome(labels: Ints, outcomes: Floats, alpha: float, min_known: int) -
         side: Standing = "higher" if inside.mean() > outside.mean() else "lower"
         contrasts[cluster] = Contrast(p, _cohen_d(inside, outside), side if max(p, overall) < alpha else "")
     return Link(overall, tuple(contrasts))
+
+
+def habit_correlations(habits: Floats, outcomes: Floats) -> list[tuple[float, float]]:
+    """Each habit's rank correlation with the outcome, and its one-sided p times the number tested."""
+    known = np.isfinite(habits.T) & np.isfinite(outcomes)
+    tests = [
+        rank_correlation(column[rows], outcomes[rows]) if rows.sum() >= FEWEST_OUTCOMES else (np.nan, np.nan)
+        for column, rows in zip(habits.T, known, strict=True)
+    ]
+    tested = sum(not np.isnan(p) for _, p in tests)
+    return [(rho, float(np.minimum(p * tested, 1))) for rho, p in tests]
+
+
+def linked_habits(habits: Floats, outcomes: Floats) -> tuple[str, ...]:
+    """Those that go with better results, the most closely first."""
+    tests = zip(habit_correlations(habits, outcomes), HABITS, strict=True)
+    return tuple(habit for _, habit in sorted((-rho, habit) for (rho, p), habit in tests if p < HABIT_ALPHA))
 
 
 def _cohen_d(inside: Floats, outside: Floats) -> float:

@@ -37,9 +37,12 @@ def classify(model: HabitModel, log: ActionLog, min_actions: int, start: int | N
     """Everyone with enough actions, by the stage that the class has reached at its latest action."""
     students = np.flatnonzero(log.totals() >= min_actions)
     stage = model.stage_at(log.time.max() - (log.start() if start is None else start))
-    return Placement.of(model, stage, students, features_of(log.tally(model.actions)[0, students]))
+    features = log.habits.at(log.time.max()) if model.study else features_of(log.tally(model.actions)[0])
+    return Placement.of(model, stage, students, features[students])
 
 
 def known_share(model: HabitModel, log: ActionLog) -> float:
-    """The share of a log's actions whose kind the model knows."""
+    """The share of a log's actions whose kind the model knows. Study habits suit any log that has them."""
+    if model.study:
+        return float(log.study is not None)
     return float(np.isin(log.actions, model.actions)[log.action].mean())

@@ -41,6 +41,7 @@ def upgrade(connection: sqlite3.Connection) -> None:
         for old, (new, layout) in _FACTS.items():
             if new in columns:
                 columns[new], rows = ["user", *layout], _rows(connection, course, old)
+                rows = _with_every_reader(connection, course, rows, items) if old == "reception" else rows
                 facts = ((user, *fact) for user, *cells in rows for fact in _facts(old, cells, info, items))
                 insert(connection, course, new, columns[new], facts)
         connection.execute("UPDATE courses SET info = ? WHERE id = ?", [json.dumps(info).encode(), course])
@@ -62,6 +63,17 @@ def _attention(connection: sqlite3.Connection, course: str, info: dict[str, Any]
         connection.execute(
             "REPLACE INTO result_rows VALUES (?, ?, ?, ?)", [course, name, user, json.dumps([row]).encode()]
         )
+
+
+def _with_every_reader(
+    connection: sqlite3.Connection, course: str, rows: list[list[Any]], items: list[str]
+) -> list[list[Any]]:
+    """Whoever opened an item had a verdict on it, if only that they neither liked nor skimmed it."""
+    verdicts = {user: cells for user, *cells in rows}
+    return [
+        [user, *verdicts.get(user, ([], [])), [items[row] for row in opened]]
+        for user, opened, _ in _rows(connection, course, "student_material")
+    ]
 
 
 def _rows(connection: sqlite3.Connection, course: str, name: str) -> list[list[Any]]:
@@ -86,4 +98,4 @@ def _facts(old: str, cells: list[Any], info: dict[str, Any], items: list[str]) -
     elif old == "student_material":
         yield from ((items[row], opened) for rows, opened in zip(cells, (1, 0), strict=True) for row in rows)
     else:
-        yield from ((item, item in cells[0], item in cells[1]) for item in {*cells[0], *cells[1]})
+        yield from ((item, item in cells[0], item in cells[1]) for item in {*cells[0], *cells[1], *cells[2]})

@@ -38,16 +38,18 @@ def readings(inputs: Inputs, activities: Activities, is_material: Mask) -> pd.Da
     visible, scrolls, prints, since, until = spread(pd.DataFrame(signals), _SIGNAL_FIELDS)
     signalled = np.isfinite(visible)
 
+    saving = np.isin(inputs.actions, _SAVING)[events.action[on_material]]
+    # Opening a file downloads it, whatever word a plain table has for that.
+    saving |= (activities.frame["kind"] == "resource").to_numpy()[activity[on_material]]
+
     # The browser knows better than the log, so the log speaks only for times that signals don't cover.
     start, duration = events.time[on_material], events.duration[on_material]
     ended_before = start + duration <= since[row]
     by_log = ~signalled[row] | ended_before | (start > until[row])
-    timed = by_log & np.isfinite(duration)
+    # A file is read elsewhere, and a log of days has no times at all.
+    timed = by_log & np.isfinite(duration) & ~saving & events.has_clock
     seconds = np.bincount(row, np.where(timed, duration, 0)) + np.nan_to_num(visible)
 
-    saving = np.isin(inputs.actions, _SAVING)[events.action[on_material]]
-    # Opening a file downloads it, whatever word a plain table has for that.
-    saving |= (activities.frame["kind"] == "resource").to_numpy()[activity[on_material]]
     # A book's print view is logged, and then the browser reports the same printing.
     saves = np.fmax(np.bincount(row, saving), prints)
     logs_printing = (activities.frame["kind"] == "book").to_numpy()[keys % width]

@@ -56,7 +56,8 @@ def fuse(
 
 
 def reception(fused: pd.DataFrame, settings: PreferenceSettings) -> pd.DataFrame:
-    preference, informed = fused["preference"].to_numpy(), is_informed(fused)
-    liked = informed & (preference >= settings.liked_from)
-    skimmed = informed & (preference <= settings.skimmed_to)
-    return fused[["user", "item"]].assign(liked=liked, skimmed=skimmed)[liked | skimmed]
+    """Liking needs a rating or the browser's signals, and skimming a rating or a time."""
+    preference, rated = fused["preference"], fused["rating"].notna()
+    liked = (preference >= settings.liked_from).astype(float).where(rated | fused["scrolls"].notna())
+    skimmed = (preference <= settings.skimmed_to).astype(float).where(rated | fused["read_long"].notna())
+    return fused[["user", "item"]].assign(liked=liked, skimmed=skimmed)[liked.notna() | skimmed.notna()]
