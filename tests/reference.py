@@ -10,6 +10,7 @@ from pydantic_core import to_jsonable_python
 
 from umplugin.cli import cli
 from umplugin.core.catalogue import catalogue
+from umplugin.pipeline.research import ON_REQUEST
 from umplugin.settings.load import setting_fields
 
 PAGE = Path(__file__).parents[1] / "docs" / "settings.md"
@@ -147,7 +148,7 @@ def reference():
         table(["`umplugin ...`", "Does"], rows),
     ]
     rows = [
-        (f"`{t.name}`", ", ".join(t.columns), t.about) for _, t in sorted(catalogue().items()) if t.exported
+        (f"`{t.name}`", ", ".join(t.columns), t.about) for _, t in sorted({**catalogue(), **ON_REQUEST}.items()) if t.exported
     ]
     parts += [
         "## Tables\n",

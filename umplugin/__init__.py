@@ -19,6 +19,7 @@ def _modules() -> dict[str, str]:
         "core.errors.InputError",
         "core.phrases.Unavailable",
         "settings.Settings",
+        "analysis.plain_tables.read",
         "demo.courses.sample_tables",
     )
     dotted = [f"{__name__}.{name}" for name in shared]

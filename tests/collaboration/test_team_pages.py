@@ -36,9 +36,7 @@ def test_a_tutors_network_counts_the_ties_that_it_leaves_out_and_loses_nobody(se
 
 
 def test_a_download_has_names_and_its_group_in_the_file_name(served):
-    assert all(
-        row["sender_name"] == served.names.get(row["sender"], row["sender_name"]) != ""
-        for row in rows(served, "replies")
-    )
+    names = {row["user"]: row["name"] for row in rows(served, "people")}
+    assert all(row["sender_name"] == names[row["sender"]] for row in rows(served, "replies"))
     response = served.get("teacher", f"export/path_students?group={served.groups[0]}")
     assert "user_name" in response.text and "path_students-Team" in response.headers["Content-Disposition"]

@@ -87,7 +87,7 @@ def test_mentions_are_observed_only_where_they_were_counted():
 def rated_class(students):
     events, entries = [], []
     for user in map(str, range(students)):
-        for place, (item, seconds, rating) in enumerate([("1", 100, 3), ("2", 200, 5), ("4", 20, 1)]):
+        for place, (item, seconds, rating) in enumerate([("1", 100, 3), ("2", 200, 5), ("3", 20, 1)]):
             events += stay(user, item, seconds, 1000 * place)
             entries.append(Entry("1", "rating", user, item, rating))
     return analysed(events + stay("x", "1", 90), entries, min_ratings=20)

@@ -85,10 +85,10 @@ def test_a_path_is_added_counted_changed_and_removed(site):
     assert "figures are not ready yet" in site.page(name="Short", step1="Notes", step2=" Quiz")
     assert site.saved() == {"Short": "Notes ; Quiz"}
     site.run()
-    assert "Short 4 started; 3 finished" in text_of(site.page())
+    assert "Short 4 started; 4 finished, 3 of them" in text_of(site.page())
     changed = site.page(original="Short", name="Long", expression="Notes | Book", step1="Quiz")
     assert site.saved() == {"Long": "(Notes | Book) ; Quiz"}
-    assert "3 finish" not in text_of(changed)
+    assert "4 finish" not in text_of(changed)
     site.page(original="Long", remove="1")
     assert site.saved() == {}
     site.run()

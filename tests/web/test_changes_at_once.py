@@ -74,6 +74,9 @@ def test_what_no_analysis_reads_causes_no_work(served, monkeypatch):
     assert served.post("teacher", "contacted", {"user": served.student}).status_code == 303
     assert served.post("teacher", "options", {"team_levels": "1", "show_levels": "1"}).status_code == 303
     assert served.post("student", "context", {"about": "me"}).status_code == 303
+    # The next run works out what came of the contact.
+    assert "1 analysed" in served.run("--verbose")
+    assert served.post("student", "context", {"about": "me again"}).status_code == 303
     assert "2 unchanged" in served.run("--verbose")
 
 

@@ -66,7 +66,7 @@ def test_legal_names_are_for_those_whom_moodle_shows_them(served):
     served.run(*QUICK)
     served.post("teacher", "options", {"team_levels": "1", "show_levels": "1"})
     tables = ("students", "people", "collaboration", "positions", "attention")
-    paths = ("portlet", "overview", "collaboration", "students", *(f"export/{table}" for table in tables))
+    paths = ("overview", "collaboration", "students", *(f"export/{table}" for table in tables))
     for path in (*paths, f"students/{served.student}/model.json"):
         plain, privileged = (served.get("teacher", path, full_names=right).text for right in (False, True))
         assert "Known as" in plain and not people_named({path: plain}), path
@@ -93,4 +93,4 @@ def test_formats(config, names):
     user = type(
         "User", (), dict.fromkeys(("middlename", "firstnamephonetic", "lastnamephonetic"), "") | parts
     )
-    assert person_name(user, config) == names
+    assert person_name(user, config)[:2] == names

@@ -7,11 +7,20 @@ import sys
 
 import click
 
-from umplugin.cli import backups, demo, evaluate, mine, person, results, run, site, status
+from umplugin.cli import backups, demo, desk, evaluate, mine, person, results, run, site, status
 from umplugin.core.errors import InputError
 
 _COMMANDS = [
-    *(run.command, status.command, demo.command, mine.command, person.command, evaluate.evaluate),
+    *(
+        desk.command,
+        results.charts,
+        run.command,
+        status.command,
+        demo.command,
+        mine.command,
+        person.command,
+        evaluate.evaluate,
+    ),
     *(results.export, results.render, backups.backup, backups.restore, site.check, site.block, site.serve),
 ]
 

@@ -1,6 +1,7 @@
 """The options that commands share."""
 
 from collections.abc import Callable
+from datetime import datetime
 from functools import wraps
 from pathlib import Path
 from typing import Any
@@ -11,6 +12,16 @@ from umplugin.core.errors import InputError, Stopped
 from umplugin.core.faults import log_fault, summary_of, trace_of
 
 course_option = click.option("--course", metavar="ID", help="The course's id.")
+as_of_option = click.option(
+    "--as-of", metavar="TIME", help="Hide everything after this time, such as 2025-12-09T09:00."
+)
+
+
+def time_of(text: str | None) -> datetime | None:
+    try:
+        return None if text is None else datetime.fromisoformat(text.strip())
+    except ValueError:
+        raise InputError(f"--as-of cannot be {text!r}. Write it as 2025-12-09T09:00:00+01:00.") from None
 
 
 def with_settings(**aliases: str) -> Callable[[Callable[..., None]], Callable[..., None]]:

@@ -2,15 +2,13 @@
 
 import dataclasses
 import sys
-from datetime import datetime
 from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 import click
 
-from umplugin.cli.options import course_option, with_settings
-from umplugin.core.errors import InputError
+from umplugin.cli.options import as_of_option, course_option, time_of, with_settings
 
 if TYPE_CHECKING:
     from umplugin.pipeline.request import Request
@@ -20,7 +18,7 @@ if TYPE_CHECKING:
 @click.command("run")
 @click.argument("sources", nargs=-1, metavar="[SOURCE]...")
 @course_option
-@click.option("--as-of", metavar="TIME", help="Hide everything after this time, such as 2025-12-09T09:00.")
+@as_of_option
 @click.option("--timezone", metavar="ZONE", help="The course's time zone, such as Europe/Madrid.")
 @click.option("--out", type=Path, metavar="DIR", help="Also write static pages into this folder.")
 @click.option("--only", metavar="A,B", help="Run only these analyses, such as collaboration,patterns.")
@@ -67,7 +65,7 @@ def command(
         return allow_purge or (at_terminal and click.confirm(f"{warning} Go on?"))
 
     sources = sources or tuple(filter(None, [settings.source]))
-    request = Request(settings, course, _time(as_of), replace, confirm)
+    request = Request(settings, course, time_of(as_of), replace, confirm)
     if sys.stderr.isatty() and verbose is not False:
         request = _with_progress(request)
     if out:
@@ -89,13 +87,6 @@ def command(
         if verbose:
             click.echo(f"Open {page}")
     sys.exit(report.exit_code)
-
-
-def _time(text: str | None) -> datetime | None:
-    try:
-        return None if text is None else datetime.fromisoformat(text.strip())
-    except ValueError:
-        raise InputError(f"--as-of cannot be {text!r}. Write it as 2025-12-09T09:00:00+01:00.") from None
 
 
 def _with_progress(request: "Request") -> "Request":

@@ -15,6 +15,7 @@ class Phrase(TypedDict):
     values: dict[str, Any]
     # The same without any figure of the class.
     narrow: NotRequired["Phrase"]
+    housekeeping: NotRequired[bool]
 
 
 def N_(text: str) -> str:
@@ -71,3 +72,8 @@ class Explained(Exception):
 
 class Unavailable(Explained):
     """An analysis lacks its input or has too little of it. Pages show the reason."""
+
+
+def housekeeping(said: Phrase) -> Phrase:
+    """Marks a note on how files were read, which changes nothing that a teacher should do."""
+    return {**said, "housekeeping": True}

@@ -25,10 +25,15 @@ def run_files(paths: Sequence[Path], request: Request) -> Report:
         # A time without an offset is in the course's zone, which the files may only now have shown.
         if (local := request.moment(courses[0].timezone)) != as_of:
             courses = read_courses(paths, settings, course=request.course, as_of=local)
+    return record_courses(courses, request)
+
+
+def record_courses(courses: list[Course], request: Request, known_same: bool = False) -> Report:
+    settings = request.settings
     with open_recorder(settings.store) as recorder:
         claim(recorder, request, "files")
         recorder.finish_erasures()
-        for course in courses:
+        for course in [] if known_same else courses:
             check_same_course(recorder, request, course)
         for course in request.track(courses):
             _carry_erasures(recorder, course)

@@ -48,10 +48,7 @@ class Report:
         totals = ", ".join(f"{len(courses):,} {state}" for state, courses in states.items() if courses)
         yield f"Courses: {totals or 'none'}."
         analysed = [self.analysed[id] for id in sorted(self.analysed, key=natural)]
-        if len(analysed) <= COURSES_LISTED:
-            for done in analysed:
-                id, name = done.info.id, done.info.name
-                yield f"Course {id}{f' ({name})' * (name != id)}: {_listed(done.counts)}."
+        yield from self.courses()
         dropped: Counter[str] = Counter()
         for done in analysed:
             dropped.update(done.dropped)
@@ -59,6 +56,11 @@ class Report:
             yield f"Log rows left out: {dropped.total():,} ({_listed(dict(sorted(dropped.items())))})."
         yield from dict.fromkeys(note for done in analysed for note in done.notes)
         yield from self.remarks
+
+    def courses(self) -> Iterator[str]:
+        for id in sorted(self.analysed, key=natural) if len(self.analysed) <= COURSES_LISTED else ():
+            name = self.analysed[id].info.name
+            yield f"Course {id}{f' ({name})' * (name != id)}: {_listed(self.analysed[id].counts)}."
 
     def problems(self) -> Iterator[str]:
         """What even cron should hear of."""

@@ -32,7 +32,7 @@ class FileSettings(Section):
     bad_share: float = setting(0.02, "Share of unreadable rows that refuses a file.", ge=0, lt=1)
     max_megabytes: Count = setting(2000, "Largest size of one file or archive, unpacked.")
     max_ratio: Count = setting(
-        500, "Most times its own size that a file may unpack to, once it passes 50 MB."
+        150, "Most times its own size that a file may unpack to, once it passes 50 MB."
     )
     max_members: Count = setting(500_000, "Most files in one archive.")
 
@@ -48,7 +48,7 @@ class FileSettings(Section):
     grades: dict[Literal["user", "grade", "time"], str] = setting(
         {}, "The file's own name for each column of the plain grades table."
     )
-    deadlines: dict[Literal["item", "due", "user"], str] = setting(
+    deadlines: dict[Literal["item", "due", "user", "group"], str] = setting(
         {}, "The file's own name for each column of the plain deadlines table."
     )
     submissions: dict[Literal["user", "item", "time", "score", "maximum", "marked"], str] = setting(

@@ -2,7 +2,7 @@
 
 import csv
 import json
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from datetime import datetime
 from difflib import get_close_matches
 from io import BytesIO, StringIO
@@ -29,8 +29,8 @@ FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r")
 XLSX_ROWS = 1_048_575
 
 
-def exported_table(name: str) -> Table:
-    offered = {table.name: table for table in catalogue().values() if table.exported}
+def exported_table(name: str, more: Iterable[Table] = ()) -> Table:
+    offered = {table.name: table for table in (*catalogue().values(), *more) if table.exported}
     if name.lower() not in offered:
         closest = get_close_matches(name, offered, n=1)
         cure = f"did you mean {closest[0]}?" if closest else f"choose from {', '.join(sorted(offered))}."
@@ -69,6 +69,10 @@ def export_table(access: Access, table: Table, format: str = "csv", names: bool 
         rows = [
             row | {f"{column}_name": known.get(row[column], "") for column in table.people} for row in rows
         ]
+    return written(rows, table, format)
+
+
+def written(rows: list[dict[str, Any]], table: Table, format: str) -> bytes:
     if format == "json":
         return to_json(rows, indent=1) + b"\n"
     header = list(rows[0] if rows else table.columns)

@@ -1,16 +1,12 @@
-"""Lets a newcomer click through the invented site. It stands where Moodle would, and signs the tokens."""
+"""Lets a newcomer click through the invented site."""
 
-import secrets
-import time
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable
 from functools import partial
 from typing import TYPE_CHECKING, Any
-from urllib.parse import unquote
 from wsgiref.types import StartResponse, WSGIApplication, WSGIEnvironment
 
 import click
-import jwt
-from flask import Flask, Request, Response, request
+from flask import Request, Response
 from markupsafe import Markup
 from werkzeug.middleware.dispatcher import DispatcherMiddleware
 from werkzeug.utils import redirect
@@ -22,16 +18,13 @@ from umplugin.settings import Settings
 from umplugin.settings.moodle import MoodleSettings
 from umplugin.store import Store
 from umplugin.views.language import Language, language
-from umplugin.views.render import environment, render_document, styles
-from umplugin.web.app import create_app
+from umplugin.views.render import render_document
+from umplugin.web.local import LOOPBACK, fragment, viewers_apps
 from umplugin.web.server import serve
-from umplugin.web.tokens import ALGORITHM
 
 if TYPE_CHECKING:
     from umplugin.demo import Site
 
-LOOPBACK = "127.0.0.1"
-TOKEN_SECONDS = 60
 STAND_IN = "/moodle"
 
 
@@ -45,17 +38,13 @@ def serve_demo(settings: Settings, site: "Site") -> None:
 
 
 def demo_app(settings: Settings, site: "Site") -> WSGIApplication:
-    course, secret = site.courses[0], secrets.token_hex(32)
-    app = create_app(settings.model_copy(update={"secret": secret, "moodle": MoodleSettings(url=STAND_IN)}))
-    app.config["TRUSTED_HOSTS"] = [LOOPBACK, "localhost"]
-    app.after_request(partial(_as_document, language(settings.pages.language), course))
-    mounts: dict[str, WSGIApplication] = {
-        f"/{name}": partial(
-            _signed, app, claims | {"course": course, "lang": settings.pages.language}, secret
-        )
-        for name, claims in _personas(Store(settings.store), site, course).items()
-    }
-    mounts[STAND_IN] = partial(_stand_in, Store(settings.store), language(settings.pages.language), course)
+    course, store, words = site.courses[0], Store(settings.store), language(settings.pages.language)
+    mounts = viewers_apps(
+        settings.model_copy(update={"moodle": MoodleSettings(url=STAND_IN)}),
+        {name: claims | {"course": course} for name, claims in _personas(store, site, course).items()},
+        lambda root, _: fragment(words, "demo_bar", course=course, persona=root.strip("/")),
+    )
+    mounts[STAND_IN] = partial(_stand_in, store, words, course)
     return DispatcherMiddleware(redirect(f"/teacher/courses/{course}/portlet"), mounts)
 
 
@@ -88,27 +77,3 @@ def _stand_in(
     title = names.get(Request(environ).full_path, "Moodle")
     text = words.gettext("On a real site, this link opens a page of Moodle. Go back to return to the demo.")
     return Response(render_document(words, title, Markup("<p>{}</p>").format(text)))(environ, respond)
-
-
-def _signed(
-    app: Flask, claims: Mapping[str, Any], secret: str, environ: WSGIEnvironment, respond: StartResponse
-) -> Iterable[bytes]:
-    token = jwt.encode({**claims, "exp": int(time.time()) + TOKEN_SECONDS}, secret, ALGORITHM)
-    return app(environ | {"HTTP_AUTHORIZATION": f"Bearer {token}"}, respond)
-
-
-def _as_document(words: Language, course: str, response: Response) -> Response:
-    if response.mimetype == "text/html":
-        body = (
-            environment(words)
-            .get_template("demo.html")
-            .render(
-                course=course,
-                persona=request.script_root.strip("/"),
-                fragment=Markup(response.get_data(as_text=True)),
-                styles=styles(),
-            )
-        )
-        title = unquote(response.headers.get("Umplugin-Title", "")) or "umplugin"
-        response.set_data(render_document(words, title, Markup(body)))
-    return response

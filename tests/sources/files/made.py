@@ -35,6 +35,10 @@ def as_csv(rows, **dialect):
     return text.getvalue()
 
 
+def log_text(*rows):
+    return as_csv([HEADER.split(","), *rows])
+
+
 def write(path, content):
     """Text, or rows for a CSV file."""
     path.write_text(content if isinstance(content, str) else as_csv(content), "utf-8", newline="")

@@ -113,7 +113,7 @@ REFUSED = {
     "is empty": lambda: b"",
     "truncated: the row at line 61": lambda: TEXT.encode()[:-40],
     "truncated or damaged": lambda: gzip.compress(TEXT.encode())[:-30],
-    "truncated or damaged. Download": lambda: workbook(TABLE)[:-200],
+    "truncated or damaged. Check": lambda: workbook(TABLE)[:-200],
     "2 of 62 rows cannot be read": lambda: as_csv([*TABLE, *[logged("", 7, "Al")] * 2]).encode(),
     "quotation mark that never closes": lambda: b'user,time,item\n1,1700000000,"a\n2,1700000001,b\n',
     "no column Time": lambda: as_csv(row[1:] for row in TABLE).encode(),
@@ -123,7 +123,7 @@ REFUSED = {
     "web page": lambda: b"<!DOCTYPE html><title>Log in</title>",
     "neither a spreadsheet nor": lambda: zipped({"essay.txt": "words"}),
     "size limit is 2,000 MB": lambda: tar_claiming(3 * 10**9),
-    "500 times its packed size": lambda: gzip.compress(b"a" * 60_000_000),
+    "150 times its packed size": lambda: gzip.compress(b"a" * 60_000_000),
 }
 
 

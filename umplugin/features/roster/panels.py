@@ -9,10 +9,11 @@ from umplugin.views.pages import OPTIONS_PAGE, OVERVIEW, panel
 from umplugin.views.view import View
 
 
-@panel({OVERVIEW: 90})
+@panel({OVERVIEW: 90, OPTIONS_PAGE: 90})
 def notes(view: View) -> dict[str, Any] | None:
     """What the reader of these pages should know about their data."""
-    notes = [row["note"] for row in view.rows(NOTES)]
+    everything = view.path == OPTIONS_PAGE.path
+    notes = [row["note"] for row in view.rows(NOTES) if everything or not row["note"].get("housekeeping")]
     return {"notes": notes} if notes and view.whole_class else None
 
 

@@ -119,4 +119,4 @@ STRAY_ROUTE_STUDENTS = _paths.export(
 )
 
 SETTINGS = {"paths": Paths, "patterns": PatternSettings}
-FUNCTIONS = ("find_patterns", "match_paths", "mine_sequences")
+FUNCTIONS = ("find_patterns", "match_paths", "mine_sequences", "transition_matrix")

@@ -7,6 +7,7 @@ import pandas as pd
 
 from umplugin.analysis.frames import Changes, Frame, frame_of, inputs_of, settings_of
 from umplugin.core.errors import InputError
+from umplugin.features.routes.moves import every_move
 from umplugin.features.routes.settings import valid_paths
 from umplugin.mining.sequences import Kind, Sequences, mine
 from umplugin.mining.sequences.miner import DEFAULT_BUDGET
@@ -91,3 +92,22 @@ def match_paths(
         raise InputError("""paths maps names to expressions. Write it as {"main": "Notes ; Quiz"}.""")
     settings = settings_of(settings).model_copy(update={"paths": valid_paths(dict(paths))})
     return inputs_of(settings, events=events, people=people).table_of("paths", table)
+
+
+def transition_matrix(
+    events: pd.DataFrame, *, people: Frame = None, probabilities: bool = True, settings: Changes = None
+) -> pd.DataFrame:
+    """Every step within a session, from the row's activity to the column's, repeats and the course page too.
+
+    events, people, settings: see `help(umplugin)`.
+    probabilities: Whether each row adds up to 1, or holds counts.
+    Returns: A square table. The setting `patterns.by` makes it one of actions.
+
+    >>> found = transition_matrix(events, people=people)
+    """
+    moves = every_move(inputs_of(settings, events=events, people=people))
+    stops = pd.Index(pd.unique(pd.concat([moves["source"], moves["target"]])))
+    cells = moves.set_index(["source", "target"])["probability" if probabilities else "count"]
+    return cells.unstack(fill_value=0).reindex(
+        index=stops.rename("source"), columns=stops.rename("target"), fill_value=0
+    )

@@ -80,6 +80,7 @@ class Boxes:
         can_open[places] |= self.deadline[places] > 0
         exempt = course.exempt
         self.asked = can_open & ~self._named(exempt[~exempt["excused"]])
+        self.hidden_from_all = self._index.isin(exempt["item"][(exempt["user"] == "") & ~exempt["excused"]])
         self.excused = self._named(exempt[exempt["excused"]])
 
     def _read_marks(self, course: Course) -> None:

@@ -172,6 +172,7 @@ def grid(view: View) -> dict[str, Any] | None:
         "listing": shown,
         "choices": choices,
         "filter": labels.get(show, "") if show else "",
+        "owing": 0 if show else sum(row["missing"] > 0 for row in rows),
         "cells": [_cells(view, row, columns, words) for row in shown.rows],
         "legend": [(state, SIGNS[state], words[state]) for state in (DONE, LATE, MISSING, DUE, EXCUSE)],
     }

@@ -98,7 +98,7 @@ class Work:
         arrivals = boxes.marked[:, own].max(axis=1)[done] if only_marked else handed_in[handed_in > 0]
         usual = int(np.median(stated) if len(stated := due[asked.any(axis=1) & (due > 0)]) else 0)
         shared = int(boxes.usual_deadline[own][in_time].max())
-        asked = self._asked(asked.any(axis=1), done, due, shared)
+        asked = self._asked(own, asked.any(axis=1), done, due, shared)
         usual = shared or usual
         time = usual or float(np.median(arrivals) if len(arrivals) else inf)
         last, stopped = self._stopped(arrivals) if only_marked or not usual else (0, 0.0)
@@ -141,9 +141,9 @@ class Work:
         box = np.where(times > 0, times, (1 << 60) - likely).argmin(axis=1)
         return box, deadlines[students, np.where(in_time[box], box, likely.argmax(axis=1))]
 
-    def _asked(self, can_open: Mask, done: Mask, due: Ints, shared: int) -> Mask:
-        if 0 < shared < self._now and not can_open.any() and self._nearly_all(done, self._counted):
-            # It has been hidden since.
+    def _asked(self, own: list[int], can_open: Mask, done: Mask, due: Ints, shared: int) -> Mask:
+        hidden_since = 0 < shared < self._now and self.boxes.hidden_from_all[own].all()
+        if hidden_since and self._nearly_all(done, self._counted):
             return np.ones_like(can_open)
         others = can_open & (due == 0)
         if not shared and due.any() and done[others].sum() < EXPECTED_SHARE_UNDATED * others.sum():

@@ -8,12 +8,13 @@ from pathlib import Path
 from zoneinfo import available_timezones
 
 from umplugin.core.course import Course
-from umplugin.core.errors import InputError
-from umplugin.core.phrases import N_, Phrase, phrase
+from umplugin.core.errors import InputError, Question
+from umplugin.core.phrases import N_, Phrase, housekeeping, phrase
 from umplugin.settings import Settings
 from umplugin.sources.files.clocks import fitting_zone, zone_of_midnights
 from umplugin.sources.files.combine import combine
 from umplugin.sources.files.frames import course_from_frames
+from umplugin.sources.files.identities import some
 from umplugin.sources.files.opening import find_files, short_names
 from umplugin.sources.files.part import CoursePart, Reading
 from umplugin.sources.files.recognise import read_file
@@ -29,13 +30,21 @@ __all__ = ["course_from_frames", "read_courses"]
 def read_courses(
     paths: Sequence[Path], settings: Settings, *, course: str | None = None, as_of: int | None = None
 ) -> list[Course]:
-    """Files given together make one course; only dumps of a log table can hold several."""
+    """Files given together make one course; only a log table or xAPI statements can hold several."""
+    groups, reading, timezone, notes = read_parts(paths, settings, course, as_of)
+    return [combine(group, reading, timezone, notes) for group in groups]
+
+
+def read_parts(
+    paths: Sequence[Path], settings: Settings, course: str | None, as_of: int | None
+) -> tuple[list[list[CoursePart]], Reading, str, list[Phrase]]:
+    """Each course's parts, and the rest of what `combine` takes."""
     if settings.files.timezone and settings.files.timezone not in available_timezones():
         raise InputError("files.timezone is not a time zone. Use a name such as America/New_York.")
     folder = paths[0].resolve().name if len(paths) == 1 and paths[0].is_dir() else ""
     reading = Reading(settings, settings.files.timezone or settings.timezone or "UTC", course, as_of, folder)
     files: dict[Path, list[CoursePart]] = {}
-    notes, reasons = [], []
+    passed_over: dict[str, Unrecognised] = {}
     names = short_names(found := find_files(paths))
     for path, named in found.items():
         try:
@@ -43,18 +52,28 @@ def read_courses(
         except Unrecognised as reason:
             # Rotation leaves empty access logs.
             if named and not (_ROTATED.search(path.name) and path.stat().st_size <= _EMPTY_GZIP):
-                raise InputError(f"{reason} Check that it is the right file, or leave it out.") from None
-            reasons.append(str(reason))
-            notes.append(phrase("Passed over %(file)s, which is of no kind that is read.", file=names[path]))
+                raise _refusal(
+                    f"{reason} Check that it is the right file, or leave it out.", reason
+                ) from None
+            passed_over[names[path]] = reason
     if not files:
-        why = max(reasons, key=len, default="It is empty.")
-        raise InputError(f"No file in {', '.join(map(str, paths))} can be read. {why}")
+        why = max(
+            passed_over.values(), key=lambda reason: len(str(reason)), default=Unrecognised("It is empty.")
+        )
+        raise _refusal(f"No file in {', '.join(map(str, paths))} can be read. {why}", why)
+    text = N_("Passed over, as of no kind that is read: %(files)s.")
+    notes = [housekeeping(phrase(text, files=some(passed_over)))] if passed_over else []
     timezone = _set_clocks(files, reading, notes)
     parts = [part for read in files.values() for part in read]
     groups = _by_course(parts, course)
     for group in groups:
         _check_names(group)
-    return [combine(group, reading, timezone, notes) for group in groups]
+    return groups, reading, timezone, notes
+
+
+def _refusal(message: str, reason: Unrecognised) -> InputError:
+    asked = reason.question
+    return Question(message, asked.asked, asked.setting, asked.choices) if asked else InputError(message)
 
 
 def _set_clocks(files: dict[Path, list[CoursePart]], reading: Reading, notes: list[Phrase]) -> str:
@@ -72,7 +91,7 @@ def _set_clocks(files: dict[Path, list[CoursePart]], reading: Reading, notes: li
         if (zone := zones.get(path, reading.zone if given else timezone)) != reading.zone:
             files[path] = read_file(path, part.file, replace(reading, zone=zone))
             text = N_("%(file)s was read in the time zone %(zone)s, which fits the times of the forum posts.")
-            notes.append(phrase(text, file=part.file, zone=zone))
+            notes.append(housekeeping(phrase(text, file=part.file, zone=zone)))
     return timezone
 
 
@@ -81,7 +100,9 @@ def _unstated_zone(parts: list[CoursePart], notes: list[Phrase]) -> str:
     dates = [date for part in parts for name in ("start", "end") if (date := part.course.get(name))]
     zone = (dates and zone_of_midnights(dates)) or "UTC"
     notes.append(
-        phrase("Times are taken as %(zone)s. Add --timezone if the course keeps another time.", zone=zone)
+        housekeeping(
+            phrase("Times are taken as %(zone)s. Add --timezone if the course keeps another time.", zone=zone)
+        )
     )
     return zone
 

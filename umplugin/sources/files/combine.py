@@ -16,7 +16,11 @@ from umplugin.sources.current_run import current_run, reset_that_counts
 from umplugin.sources.files.clocks import is_ahead
 from umplugin.sources.files.identities import join_people
 from umplugin.sources.files.labels import labelled, relabel, where
-from umplugin.sources.files.named_work import join_work, with_hand_ins_told_apart
+from umplugin.sources.files.named_work import (
+    give_group_deadlines_to_members,
+    join_work,
+    with_hand_ins_told_apart,
+)
 from umplugin.sources.files.overlap import merge_events
 from umplugin.sources.files.part import CoursePart, Reading
 from umplugin.sources.files.threads import logged_posts, merge_posts, place_in_forums
@@ -62,6 +66,7 @@ def combine(
     reset = _reset_of(logs)
     _forget_those_before(reset, logs)
     people, remarks = join_people(parts, reading.settings.files)
+    give_group_deadlines_to_members(parts)
     notes = [*notes, *(note for part in parts for note in part.notes), *remarks]
     names = set(COLUMNS) - {"people", "events", "posts"}
     frames = {name: _stacked(name, parts) for name in names if any(name in part.frames for part in parts)}
@@ -81,14 +86,16 @@ def combine(
     elif len(logged):
         frames["posts"], fields["replies_known"] = logged, False
         notes.append(_APPROXIMATE)
-    if logs and "sections" not in parts[0].frames:
-        frames["submissions"] = _with_logged_hand_ins(frames, moodle_log)
+    if logs:
+        frames["submissions"] = _with_logged_hand_ins(frames, moodle_log, parts[0])
+    made = fields.pop("as_of", 0)
+    as_of = reading.as_of or last_deed(frames) or made
     if reading.as_of is None:
         # Final grades come after the last event, which is otherwise where the course is cut.
         for name in frames.keys() & {"grades", "marks"}:
-            frames[name]["time"] = frames[name]["time"].clip(upper=last_deed(frames))
+            frames[name]["time"] = frames[name]["time"].clip(upper=as_of)
     course = build_course(
-        timezone=timezone, as_of=reading.as_of, dropped=dict(dropped), notes=tuple(notes), **fields, **frames
+        timezone=timezone, as_of=as_of, dropped=dict(dropped), notes=tuple(notes), **fields, **frames
     )
     if not course.as_of:
         reasons = ", ".join(f"{reason}: {count:,}" for reason, count in dropped.items()) or "none"
@@ -121,14 +128,18 @@ def _one_kind_of_person(parts: Sequence[CoursePart]) -> list[CoursePart]:
     ]
 
 
-def _with_logged_hand_ins(frames: dict[str, pd.DataFrame], moodle_log: bool) -> pd.DataFrame:
+def _with_logged_hand_ins(
+    frames: dict[str, pd.DataFrame], moodle_log: bool, first: CoursePart
+) -> pd.DataFrame:
     handing_in = where(frames["events"]["action"], {"submit", "submit_quiz"}.__contains__)
     logged = completed("submissions", frames["events"][handing_in])
-    if (stated := frames.get("submissions")) is None:
-        return logged
+    stated = frames.get("submissions", logged[:0])
+    if "sections" in first.frames:
+        # A backup knows its own time better than any log, and nothing after it.
+        return pd.concat([stated, logged[logged["time"] > last_deed(first.frames)]], ignore_index=True)
     # A completion may mean no more than a look, so Moodle's own word on a hand-in stands.
-    first, other = (logged, stated) if moodle_log else (stated, logged)
-    return pd.concat([first, other[~other["item"].isin(first["item"])]], ignore_index=True)
+    best, other = (logged, stated) if moodle_log else (stated, logged)
+    return pd.concat([best, other[~other["item"].isin(best["item"])]], ignore_index=True)
 
 
 def _stacked(name: str, parts: Sequence[CoursePart]) -> pd.DataFrame:

@@ -9,8 +9,9 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from umplugin.core.arrays import Ints
-from umplugin.core.days import DAY
-from umplugin.core.errors import InputError
+from umplugin.core.days import DAY, date_of
+from umplugin.core.errors import InputError, Question
+from umplugin.core.phrases import phrase
 from umplugin.sources.files.clocks import from_clock
 from umplugin.sources.files.date_wordings import Wording, named_months, understand
 from umplugin.sources.files.labels import Mask
@@ -20,7 +21,8 @@ from umplugin.sources.files.sheet import Sheet
 
 _YEAR = 365.25
 _FIRST_YEAR, _LAST_YEAR = 1970, 2099
-_MONTH_STARTS = np.arange((_LAST_YEAR - _FIRST_YEAR + 1) * 12 + 1).astype("M8[M]").astype("M8[D]").astype(int)
+# Rows in no order begin after the longest stretch of the year without any, if it is clearly the longest.
+_SHORTEST_BREAK, _CLEARLY = 60, 1.25
 _NUMBER = re.compile(r"\s*0([.,]0)?([eE]\+?0)?\s*")
 # 1 January 1970 as a spreadsheet's day number.
 _SPREADSHEET_EPOCH = 25_569
@@ -80,7 +82,7 @@ def _from_numbers(cells: pa.ChunkedArray, numeric: Mask) -> tuple[Ints, Mask, Ma
         values = np.round((values - _SPREADSHEET_EPOCH) * DAY)
     else:
         values = values / 1000 ** max(np.floor(np.log10(middle / 1e8) / 3), 0)
-    bad = ~((values >= 1e8) & (values < _MONTH_STARTS[-1] * DAY))
+    bad = ~((values >= 1e8) & (values < (_LAST_YEAR + 1 - _FIRST_YEAR) * _YEAR * DAY))
     return np.where(bad, 0, values).astype(np.int64), bad, np.full(len(bad), local)
 
 
@@ -156,11 +158,13 @@ def _half_converted(readings: dict[str, Ints], numbers: list[Ints]) -> bool:
 
 
 def _day_numbers(d: Ints, m: Ints, y: Ints | None = None) -> Ints:
-    year = np.full(len(d), 2000) if y is None else np.where(y < 100, y + np.where(y < 70, 2000, 1900), y)
-    valid = (year >= _FIRST_YEAR) & (year <= _LAST_YEAR) & (m >= 1) & (m <= 12) & (d >= 1)
-    month = np.where(valid, (year - _FIRST_YEAR) * 12 + m - 1, 0)
-    days = _MONTH_STARTS[month] + d - 1
-    return np.where(valid & (days < _MONTH_STARTS[month + 1]), days, -1)
+    year = 2000 if y is None else np.where(y < 100, y + np.where(y < 70, 2000, 1900), y)
+    dates = pd.to_datetime(
+        pd.DataFrame({"day": d.clip(max=99), "month": m.clip(max=99), "year": year}), errors="coerce"
+    )
+    return np.where(
+        dates.dt.year.between(_FIRST_YEAR, _LAST_YEAR), dates.to_numpy("M8[D]").astype(np.int64), -1
+    )
 
 
 def _settle(readings: dict[str, Ints], codes: Ints, cells: pa.ChunkedArray, file: str, given: str) -> str:
@@ -179,24 +183,39 @@ def _settle(readings: dict[str, Ints], codes: Ints, cells: pa.ChunkedArray, file
         return given
     differing = (readings[best[0]] != readings[best[-1]])[codes]
     if differing.any():
-        raise InputError(
+        row = int(differing.argmax())
+        raise Question(
             f"{file}: day and month cannot be told apart in dates such as "
-            f"{cells[int(differing.argmax())].as_py()!r}. Add --date-order dmy or --date-order mdy."
+            f"{cells[row].as_py()!r}. Add --date-order dmy or --date-order mdy.",
+            phrase("Which day is “%(date)s” in %(file)s?", date=cells[row].as_py(), file=file),
+            "files.date_order",
+            {order: f"{date_of(int(readings[order][codes[row]])):%d %B %Y}" for order in best},
         )
     return best[0]
 
 
 def _years(days: Ints, file: str, first_year: int | None) -> Ints:
-    """Years for dates that have none: neighbouring rows are taken to be under six months apart."""
+    """Years for dates that have none: neighbouring rows that are in order are under six months apart."""
     years = np.zeros(len(days), np.int64)
     if not (known := days >= 0).any():
         return years
     if first_year is None:
-        raise InputError(f"{file} has dates without a year. Add --year with the year of its earliest row.")
+        asked = phrase("The dates in %(file)s have no year. In which year is its earliest row?", file=file)
+        raise Question(
+            f"{file} has dates without a year. Add --year with the year of its earliest row.",
+            asked,
+            "files.year",
+        )
     unwrapped = np.unwrap(days[known].astype(float), period=_YEAR)
     steps = np.diff(unwrapped)
     if np.ptp(unwrapped) > _YEAR / 2 and steps.min() < -1 and steps.max() > 1:
-        raise InputError(f"{file} has dates without a year, and they are not in order. Add the years to it.")
+        used = np.unique(days[known])
+        gaps = np.diff(used, prepend=used[-1] - _YEAR)
+        if gaps.max() < max(_SHORTEST_BREAK, _CLEARLY * np.sort(gaps)[-2]):
+            raise InputError(
+                f"{file} has dates without a year, in no order and all round the year. Add the years to it."
+            )
+        unwrapped = days[known] + _YEAR * (days[known] < used[gaps.argmax()])
     turns = np.round((unwrapped - days[known]) / _YEAR).astype(np.int64)
     years[known] = first_year + turns - turns.min()
     return years

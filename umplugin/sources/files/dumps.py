@@ -73,9 +73,14 @@ def read_dump(sheet: Sheet, reading: Reading) -> list[CoursePart]:
         ):
             row, titles = row - 1, _LEGACY.split()
         columns = {title: column for column, title in enumerate(titles)}
-        if "userid" in columns and _is_standard(columns):
+        # A Logs download has an Event name too, and Time.
+        if (
+            "userid" in columns
+            and _is_standard(columns)
+            and ("timecreated" in columns or "time" not in columns)
+        ):
             if "timecreated" not in columns:
-                raise InputError(f"{sheet.name} is a dump of the log with no column timecreated. Add it.")
+                raise InputError(f"{sheet.name} has no column timecreated. Add it.")
             return _read(sheet.below(row), columns, reading)
         if {"time", "userid", "module", "action"} <= set(columns):
             return _read(sheet.below(row), columns, reading)
@@ -126,7 +131,7 @@ def table_rows(sheet: Sheet, columns: Mapping[str, int], reading: Reading) -> pd
         module, object, course = number("contextinstanceid") * level, number("objectid"), number("courseid")
     else:
         codes, pairs = combinations(sheet.text(columns["module"]), sheet.text(columns["action"]))
-        event = labelled(codes, [_legacy_event(*pair) for pair in pairs])
+        event = labelled(codes, [legacy_event(*pair) for pair in pairs])
         module, object, course = number("cmid"), number("info"), number("course")
     user = from_numbers(number("userid"))
     rows = pd.DataFrame(
@@ -169,6 +174,6 @@ def _standard_events(sheet: Sheet, columns: Mapping[str, int]) -> pd.Categorical
     return labelled(codes, [f"{component}/{target}_{action}" for component, target, action in parts])
 
 
-def _legacy_event(module: str, action: str) -> str:
+def legacy_event(module: str, action: str) -> str:
     matching = (event for entry, event in _LEGACY_EVENTS.items() if re.fullmatch(entry, f"{module} {action}"))
     return next(matching, "").replace("*", module)

@@ -1,4 +1,4 @@
-"""Turns CSV, JSON and spreadsheet files, and data frames, into sheets."""
+"""Turns CSV and JSON files, and data frames, into sheets."""
 
 import csv
 import io
@@ -9,21 +9,24 @@ from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from datetime import datetime, timedelta
-from itertools import islice, zip_longest
+from itertools import chain, islice, zip_longest
 from typing import Any
 
 import pandas as pd
 import pyarrow as pa
 import pyarrow.csv
-from python_calamine import CalamineError, CalamineWorkbook
 
 from umplugin.core.errors import InputError
 from umplugin.sources.files.opening import Content, damaged
-from umplugin.sources.files.sheet import Sheet, Unrecognised
+from umplugin.sources.files.sheet import HEAD_ROWS, Sheet, Unrecognised
+from umplugin.sources.files.vocabulary import names_people
 
 # Arguments of csv.reader.
 _Dialect = dict[str, Any]
 _MOST_COLUMNS = 2000
+# A table may have this many cells, or this many times those that are filled.
+_ANY_TABLE, _MOST_SPARSE = 10_000_000, 100
+_LONGEST_LINE = 1_000_000
 # Arrow reads these as they are, with or without a byte-order mark.
 _NATIVE_ENCODINGS = ("ascii", "utf-8", "utf-8-sig")
 csv.field_size_limit(2**31 - 1)
@@ -36,8 +39,12 @@ def from_csv(name: str, content: Content, encoding: str, start: str) -> Sheet:
     dialects = [{"delimiter": mark, "escapechar": escape, "skipinitialspace": True} for mark in "\t;,|"]
     dialect, (_, width) = max(((each, _layout(start, each)) for each in dialects), key=lambda found: found[1])
     delimiter = str(dialect["delimiter"])
-    if not 1 < width <= _MOST_COLUMNS:
+    if not (width or any(map(names_people, start.splitlines()[:HEAD_ROWS]))):
         raise Unrecognised(f"{name} is not a table, an access log or a Moodle backup.")
+    if not width:
+        return _ragged_csv(name, content, encoding, dialect, 1)
+    if width > _MOST_COLUMNS:
+        raise Unrecognised(f"{name} has more than {_MOST_COLUMNS:,} columns.")
     # Arrow is many times faster, but takes neither ragged rows nor a space before a quotation mark.
     mark = re.escape(delimiter)
     if not re.search(f'{mark} "', start) or re.search(f'{mark}"|"{mark}[^ ]', start):
@@ -101,7 +108,7 @@ def _ragged_csv(name: str, content: Content, encoding: str, dialect: _Dialect, w
             last_row = row
             yield row
 
-    sheet = Sheet.of(name, _table(name, rows()), "line")
+    sheet = Sheet.of(name, table_of(name, rows()), "line")
     # A short last row that lacks its line end, or holds it inside a quotation that never closes.
     short = any(last_row) and len(last_row) < width
     return replace(
@@ -109,39 +116,38 @@ def _ragged_csv(name: str, content: Content, encoding: str, dialect: _Dialect, w
     )
 
 
-def from_json(name: str, content: Content, encoding: str) -> Sheet:
-    """A list of records, or Moodle's list that holds such a list."""
+def json_records(name: str, content: Content, encoding: str) -> list[Any]:
+    """A list, Moodle's list of such lists, a record store's answer, or a record on each line.
+
+    Numbers stay text.
+    """
+    decode = json.JSONDecoder(parse_int=str, parse_float=str).decode
     try:
         with open_text(content, encoding) as text:
-            records = json.load(text)
+            by_line = re.fullmatch(r"\s*\{.*\}\s*", text.readline(_LONGEST_LINE), re.DOTALL)
+            text.seek(0)
+            found = [decode(line) for line in text if line.strip()] if by_line else [decode(text.read())]
     except (json.JSONDecodeError, RecursionError):
         raise damaged(name) from None
-    if isinstance(records, list) and all(isinstance(inner, list) for inner in records):
-        records = [record for inner in records for record in inner]
-    if not isinstance(records, list) or not all(isinstance(record, dict) for record in records):
+    found = [each.get("statements", each) if isinstance(each, dict) else each for each in found]
+    while found and all(
+        isinstance(inner, list) and all(isinstance(each, list | dict) for each in inner) for inner in found
+    ):
+        found = [record for inner in found for record in inner]
+    if not found:
+        raise InputError(f"{name} has no rows. Choose wider filters for the download.")
+    return found
+
+
+def from_records(name: str, records: list[Any]) -> Sheet:
+    """Each is an object, or a row without a header."""
+    if all(isinstance(record, dict) for record in records):
+        keys = list(dict.fromkeys(key for record in records[:1000] for key in record))
+        rows = ([record.get(key) for key in keys] for record in records)
+        return Sheet.of(name, table_of(name, chain([keys], rows)), "record")
+    if not all(isinstance(record, list) for record in records):
         raise Unrecognised(f"{name} is JSON, but not a list of records.")
-    if not records:
-        raise InputError(f"{name} has no rows. Download it again with wider filters.")
-    keys = list(dict.fromkeys(key for record in records[:1000] for key in record))
-    rows = ([record.get(key) for key in keys] for record in records)
-    return Sheet.of(name, pa.concat_tables([_table(name, [keys]), _table(name, rows)]), "record")
-
-
-def from_workbook(name: str, content: Content) -> list[Sheet]:
-    try:
-        with content() as stream:
-            book = CalamineWorkbook.from_filelike(stream)
-        grids = {
-            title: book.get_sheet_by_name(title, load_merged_cells=False).to_python(False)
-            for title in book.sheet_names
-        }
-    except CalamineError:
-        raise InputError(f"{name} is damaged, has a password or is no spreadsheet. Save it as CSV.") from None
-    return [
-        Sheet.of(f"{name} ({title})" if len(grids) > 1 else name, _table(name, rows), "row")
-        for title, rows in grids.items()
-        if rows
-    ]
+    return Sheet.of(name, table_of(name, records), "row")
 
 
 def from_frame(name: str, frame: pd.DataFrame) -> Sheet:
@@ -158,15 +164,22 @@ def from_frame(name: str, frame: pd.DataFrame) -> Sheet:
     return Sheet.of(name, pa.table(columns, names=list(map(str, range(len(columns))))), "record")
 
 
-def _table(name: str, rows: Iterable[Sequence[object]]) -> pa.Table:
+def table_of(name: str, rows: Iterable[Sequence[object]]) -> pa.Table:
     """A block of rows at a time, so that few Python strings are alive at once."""
-    blocks, rows = [], iter(rows)
-    while block := list(islice(rows, 20_000)):
-        if max(map(len, block)) > _MOST_COLUMNS:
+    blocks, rows, height, width, filled = [], iter(rows), 0, 1, 0
+    while block := list(islice(rows, 2_000)):
+        height, width = height + len(block), max(width, *map(len, block))
+        filled += sum(map(bool, chain.from_iterable(block)))
+        if width > _MOST_COLUMNS:
             raise Unrecognised(f"{name} has more than {_MOST_COLUMNS:,} columns.")
+        if height * width > max(_ANY_TABLE, _MOST_SPARSE * filled):
+            raise InputError(f"{name} is too large: nearly all of its cells are empty. Keep the table alone.")
         columns = list(zip_longest(*block, fillvalue="")) or [("",) * len(block)]
         texts = ([cell if type(cell) is str else _cell(cell) for cell in cells] for cells in columns)
-        blocks.append(pa.table({str(n): pa.array(cells, pa.string()) for n, cells in enumerate(texts)}))
+        try:
+            blocks.append(pa.table({str(n): pa.array(cells, pa.string()) for n, cells in enumerate(texts)}))
+        except UnicodeEncodeError:
+            raise damaged(name) from None
     table = pa.concat_tables(blocks, promote_options="default")
     return pa.table([column.fill_null("") for column in table.columns], names=table.column_names)
 

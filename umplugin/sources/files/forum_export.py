@@ -20,7 +20,7 @@ def read_forum_export(sheet: Sheet, reading: Reading) -> list[CoursePart]:
         if len(missing := [name for name in _NEEDED if name not in columns]) <= 1:
             if missing:
                 raise InputError(
-                    f"{sheet.name} is a forum export with no column {missing[0]}. Export it again."
+                    f"{sheet.name} has no column {missing[0]}. Keep all the columns that Moodle writes."
                 )
             return [_read(sheet.below(row), columns, reading)]
     return []

@@ -5,8 +5,8 @@ from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from difflib import get_close_matches
 
-from umplugin.core.errors import InputError
-from umplugin.core.phrases import N_, Phrase, phrase
+from umplugin.core.errors import InputError, Question
+from umplugin.core.phrases import N_, Phrase, housekeeping, phrase, say
 from umplugin.settings.files import FileSettings
 from umplugin.sources.files.labels import fold, relabel
 from umplugin.sources.files.part import CoursePart, Person
@@ -184,15 +184,37 @@ def _settle_roles(directory: Directory, roster: set[str] | None, settings: FileS
             )
         elif person.role == "other":
             unlisted.append(directory.label(user))
+    if not (corrected or roster):
+        _check_staff(directory)
     text = N_("Staff, who are not scored: %(names)s. To correct this, set files.staff or files.students.")
-    notes = [phrase(text, names=[staff[name] for name in sorted(staff)])] if staff else []
+    notes = [housekeeping(phrase(text, names=[staff[name] for name in sorted(staff)]))] if staff else []
     if not staff:
         notes.append(
             phrase("Nobody was recognised as staff. Name any in files.staff, or they count as students.")
         )
     if unlisted:
-        notes.append(phrase("Not on the roster, or left, and not scored: %(names)s.", names=some(unlisted)))
+        notes.append(
+            housekeeping(
+                phrase("Not on the roster, or left, and not scored: %(names)s.", names=some(unlisted))
+            )
+        )
     return notes
+
+
+def _check_staff(directory: Directory) -> None:
+    roles = Counter(person.role for person in directory.people.values())
+    if roles["staff"] > roles["student"] > 0 and any(
+        person.staff_sign for person in directory.people.values()
+    ):
+        staff = [directory.label(user) for user, person in directory.people.items() if person.role == "staff"]
+        raise Question(
+            f"The files would give more staff ({roles['staff']}) than students "
+            f"({roles['student']}): {say(some(staff))}. "
+            "Name the staff in files.staff, and any students among these in files.students.",
+            phrase("More people look like staff than like students. Who is staff?"),
+            "files.staff",
+            {user: directory.label(user) for user in directory.people},
+        )
 
 
 def _named(directory: Directory, name: str, setting: str) -> set[str]:

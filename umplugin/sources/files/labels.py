@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from typing import Any
 
 import numpy as np
@@ -10,6 +10,11 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from umplugin.core.arrays import Ints, Mask
+
+_NO_PERSON = re.compile(
+    r"(?=.{4,60}$)((.*[ T,])?\d\d?:\d\d([:. +Z].*)?"
+    r"|\d{4}-\d\d-\d\d|\d\d?[./]\d\d?[./]\d{2,4}|\d{1,3}(\.\d{1,3}){3})"
+)
 
 
 def labelled(codes: NDArray[Any], labels: Sequence[str]) -> pd.Categorical:
@@ -80,3 +85,8 @@ def fold(text: str) -> str:
 def lookup(words: Mapping[str, str]) -> dict[str, str]:
     """`{"time": "Hora|Heure"}` as a dictionary from each folded word to its key."""
     return {fold(word): key for key, listed in words.items() for word in listed.split("|")}
+
+
+def is_no_person(texts: Collection[str]) -> bool:
+    """Whether most are times, dates or network addresses."""
+    return 2 * sum(bool(_NO_PERSON.fullmatch(text)) for text in texts) > len(texts)

@@ -7,7 +7,7 @@ import numpy as np
 
 from umplugin.core.arrays import Floats
 from umplugin.core.errors import InputError
-from umplugin.core.phrases import N_, phrase
+from umplugin.core.phrases import N_, housekeeping, phrase
 from umplugin.sources.files.labels import fold, where
 from umplugin.sources.files.sheet import Sheet
 
@@ -41,9 +41,8 @@ def read_words(sheet: Sheet, column: int) -> Floats:
         points = [_LETTERS.get(text.lower().replace(" ", ""), np.nan) for text in cells.categories]
     if scale := sorted(pair for pair in zip(points, cells.categories, strict=True) if not np.isnan(pair[0])):
         listed = ", ".join(f"{word} {value:g}" for value, word in scale)
-        sheet.notes.append(
-            phrase("%(file)s: grades count as points: %(scale)s.", file=sheet.name, scale=listed)
-        )
+        text = N_("%(file)s: grades count as points: %(scale)s.")
+        sheet.notes.append(housekeeping(phrase(text, file=sheet.name, scale=listed)))
     return np.array(points, float)[cells.codes]
 
 
@@ -87,4 +86,4 @@ def note_words(sheet: Sheet, column: int, marks: Floats) -> None:
     if words.any():
         text = N_("%(file)s: grades that are not numbers count as no grade: %(count)s, at %(place)s.")
         place = sheet.place(words, column)
-        sheet.notes.append(phrase(text, file=sheet.name, count=int(words.sum()), place=place))
+        sheet.notes.append(housekeeping(phrase(text, file=sheet.name, count=int(words.sum()), place=place)))

@@ -7,6 +7,7 @@ from dataclasses import replace
 import pandas as pd
 
 from umplugin.core.course import cells, completed
+from umplugin.core.errors import InputError
 from umplugin.core.keys import folded
 from umplugin.sources.files.labels import where
 from umplugin.sources.files.part import CoursePart
@@ -59,6 +60,38 @@ def join_work(parts: Sequence[CoursePart]) -> None:
             )
         if new and frames.keys() & {"deadlines", "submissions"}:
             part.frames["items"] = pd.DataFrame({"item": new, "listed": False})
+
+
+def give_group_deadlines_to_members(parts: Sequence[CoursePart]) -> None:
+    """A student's own deadline goes first, then the latest of their groups'."""
+    members = [
+        (folded(name), user)
+        for part in parts
+        if "members" in part.frames
+        for name, user in cells(
+            part.frames["members"].merge(part.frames["groups"].drop_duplicates("group")), "name", "user"
+        )
+    ]
+    for part in parts:
+        if "group" in (frame := part.frames.get("deadlines", pd.DataFrame())):
+            shared = frame[(frame["group"] != "") & (frame["user"] == "")]
+            if unknown := [name for name in shared["group"] if folded(name) not in dict(members)]:
+                raise InputError(
+                    f"{part.file} has a deadline for the group {unknown[0]!r}, which no file "
+                    "lists. Add a table of people with their groups."
+                )
+            rows = [
+                (item, user, time)
+                for item, name, time in cells(
+                    shared.sort_values("time", ascending=False), "item", "group", "time"
+                )
+                for group, user in members
+                if group == folded(name)
+            ]
+            own = list(cells(frame.drop(shared.index), "item", "user", "time"))
+            part.frames["deadlines"] = completed(
+                "deadlines", pd.DataFrame(own + rows, columns=["item", "user", "time"])
+            )
 
 
 def _by_name(frames: list[pd.DataFrame]) -> dict[str, str]:

@@ -1,7 +1,6 @@
 """Finds files and gets at their bytes, within the size limits."""
 
 import gzip
-import io
 import os
 import tarfile
 import zipfile
@@ -62,13 +61,16 @@ def opened(path: Path) -> Iterator[IO[bytes]]:
 
 
 def damaged(name: str) -> InputError:
-    return InputError(f"{name} is truncated or damaged. Download or copy it again.")
+    return InputError(
+        f"{name} is truncated or damaged. Check that it opens in its own program, and that all of it arrived."
+    )
 
 
-def check_size(path: Path, unpacked: int, settings: FileSettings, members: int = 1) -> None:
+def check_size(path: Path, unpacked: int, settings: FileSettings, members: int = 1, packed: int = 0) -> None:
+    """`packed` is how much of the file gave that, where it is not all."""
     if unpacked > settings.max_megabytes * _MEGABYTE:
         limit, key = f"{settings.max_megabytes:,} MB unpacked", "max_megabytes"
-    elif unpacked > max(50 * _MEGABYTE, settings.max_ratio * path.stat().st_size):
+    elif unpacked > max(50 * _MEGABYTE, settings.max_ratio * (packed or path.stat().st_size)):
         limit, key = f"{settings.max_ratio} times its packed size", "max_ratio"
     elif members > settings.max_members:
         limit, key = f"{settings.max_members:,} files", "max_members"
@@ -78,16 +80,13 @@ def check_size(path: Path, unpacked: int, settings: FileSettings, members: int =
 
 
 def content_of(path: Path, stream: IO[bytes], settings: FileSettings) -> Content:
-    """Packed files are unpacked into memory once; others stay on disk."""
+    """A packed file is measured first, without keeping what comes out."""
     if not isinstance(stream, gzip.GzipFile):
         check_size(path, path.stat().st_size, settings)
         return lambda: path.open("rb")
-    unpacked = io.BytesIO()
-    while block := stream.read(_MEGABYTE):
-        check_size(path, unpacked.tell() + len(block), settings)
-        unpacked.write(block)
-    data = unpacked.getvalue()
-    return lambda: io.BytesIO(data)
+    while stream.read(_MEGABYTE):
+        check_size(path, stream.tell(), settings, packed=cast(IO[bytes], stream.fileobj).tell())
+    return lambda: cast(IO[bytes], gzip.open(path))
 
 
 def encoding_of(sample: bytes, settings: FileSettings) -> str | None:

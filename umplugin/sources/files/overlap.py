@@ -23,7 +23,7 @@ def merge_events(parts: Sequence[CoursePart]) -> pd.DataFrame:
     """An event that one file has n times and another m times is kept max(n, m) times."""
     logs = [(part, _complete(part.frames["events"])) for part in parts]
     # Where two files hold an event, the one with seconds supplies it, else the first.
-    logs.sort(key=lambda log: _unit(log[1]))
+    logs.sort(key=lambda log: (log[0].is_earlier, _unit(log[1])))
     kept: list[Mask] = []
     for number, (part, events) in enumerate(logs):
         new = np.ones(len(events), bool)
@@ -31,7 +31,8 @@ def merge_events(parts: Sequence[CoursePart]) -> pd.DataFrame:
             # Without ids, what an event is depends on the file's language and columns.
             loose = not (part.has_ids and earlier_part.has_ids) and _same_moments(events, earlier)
             _check_clocks(earlier_part.file, earlier, part.file, events)
-            new[new] = ~_held(events[new], earlier[earlier_new], _unit(events), _WHO if loose else _DEED)
+            unit = max(_unit(events), _unit(earlier))
+            new[new] = ~_held(events[new], earlier[earlier_new], unit, _WHO if loose else _DEED)
         kept.append(new)
     frames = [events if new.all() else events[new] for (_, events), new in zip(logs, kept, strict=True)]
     if len(frames) == 1:
@@ -66,7 +67,7 @@ def _identities(events: pd.DataFrame, columns: list[str] = _DEED) -> Ints:
 
 def _same_moments(events: pd.DataFrame, other: pd.DataFrame) -> bool:
     """Whether, where the files overlap, nearly every event is one of someone busy then in the other too."""
-    unit = _unit(events)
+    unit = max(_unit(events), _unit(other))
     return bool(_held(events, other, unit, _WHO).sum() > 0.9 * _shared_span(events, other, unit).sum())
 
 

@@ -58,6 +58,8 @@ class CoursePart:
     may_be_roster: bool = False
     # Whether it is an LMS's own log, which holds visitors and former students beside the class.
     has_outsiders: bool = False
+    # Whether it is what earlier files gave, which only adds to what these say.
+    is_earlier: bool = False
     # Whether times were read from a clock in `Reading.zone`.
     clock_times: bool = False
     # Fields of the Course, such as id and name.

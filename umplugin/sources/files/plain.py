@@ -15,7 +15,7 @@ from umplugin.sources.files.dates import optional_times, read_times
 from umplugin.sources.files.labels import combinations, fold, relabel, where
 from umplugin.sources.files.marks import is_pass_or_fail, note_words, read_marks, read_words
 from umplugin.sources.files.part import CoursePart, Person, Reading
-from umplugin.sources.files.sheet import NO_ID, NO_TIME, NO_USER, Columns, Faults, Sheet
+from umplugin.sources.files.sheet import NO_ID, NO_TIME, NO_USER, Columns, Faults, NoRows, Sheet
 from umplugin.sources.files.vocabulary import split_context
 from umplugin.sources.files.work import read_deadlines, read_submissions
 
@@ -25,18 +25,18 @@ _NEARLY_ALL, _ENDING_WITHIN = 0.9, 2 * WEEK
 _TABLES = {
     "posts": ("post parent user time", "", "thread forum role"),
     "submissions": ("user item time", "", "score maximum marked"),
-    "events": ("user time", "action item", "role"),
-    "deadlines": ("item due", "", "user"),
+    "events": ("user time", "action item", "role echo item_kind"),
+    "deadlines": ("item due", "", "user group"),
     "grades": ("user grade", "", "time"),
     "people": ("user", "name role group enrolled left", "email"),
 }
 _OTHER_NAMES = {
     "user": "userid student studentid username actorid personid",
-    "time": "timestamp datetime",
+    "time": "timestamp datetime date",
     "post": "postid",
     "parent": "parentid postparentid",
     "thread": "threadid",
-    "name": "fullname",
+    "name": "fullname userfullname",
     "role": "membershiprole",
     "forum": "discussiontopictitle",
     "group": "team",
@@ -53,19 +53,35 @@ _HANDED_IN_NAMES = ["submitted", "handedin"]
 _SUBMISSIONS_NAME = re.compile("submission|handin|handedin")
 
 
-def find_columns(header: Sequence[str], table: str, settings: FileSettings) -> Columns | None:
+def lacking_column(header: Sequence[str], settings: FileSettings) -> str:
+    """The first that keeps a table from being one of events."""
+    known = _known_columns(header, "events", settings)
+    return next((column for column in ("user", "time") if column not in known), "item")
+
+
+def _known_columns(header: Sequence[str], table: str, settings: FileSettings) -> Columns:
     needed, either, optional = (names.split() for names in _TABLES[table])
     titles = [fold(title) for title in header]
     columns = {}
     for column in needed + either + optional:
-        names = [fold(getattr(settings, table).get(column, column)), column]
+        names = [fold(getattr(settings, table).get(column, column)), fold(column)]
         names += _OTHER_NAMES.get(column, "").split() + ["id"] * (column == "user" and "time" not in needed)
-        names += ["name", "fullname", "studentname"] * (column == "user" and table == "grades")
+        names += ["name", "fullname", "studentname", "userfullname"] * (
+            column == "user" and table == "grades"
+        )
+        # Beside grades, a date may be that of the download.
+        names = [name for name in names if name != "date" or table != "grades"]
         names += ["type"] * (column == "role" and table == "people")
         if table in ("deadlines", "submissions"):
             names += {"item": _ITEM_NAMES, "time": _HANDED_IN_NAMES}.get(column, [])
         if found := [titles.index(name) for name in names if name in titles]:
             columns[column] = found[0]
+    return columns
+
+
+def find_columns(header: Sequence[str], table: str, settings: FileSettings) -> Columns | None:
+    needed, either, _ = (names.split() for names in _TABLES[table])
+    titles, columns = [fold(title) for title in header], _known_columns(header, table, settings)
     # A table of posts or events that lacks a column must not pass for a smaller table.
     if table == "people" and not {"time", "timestamp", "action", "item", "post"}.isdisjoint(titles):
         return None
@@ -88,7 +104,13 @@ def read_plain(sheet: Sheet, reading: Reading, tables: Sequence[str] = tuple(_TA
         if names := list(matching)[: 2 if "grades" in list(matching)[:1] else 1]:
             if names == ["grades", "people"] and not {"role", "group"} & set(matching["people"]):
                 names = ["grades"]
-            return [_READERS[name](sheet.below(row), matching[name], reading) for name in names]
+            try:
+                return [_READERS[name](sheet.below(row), matching[name], reading) for name in names]
+            except NoRows:
+                # As in a course's first week.
+                if names[0] in ("deadlines", "submissions"):
+                    return [CoursePart(sheet.name)]
+                raise
     return []
 
 
@@ -102,7 +124,16 @@ def _events(sheet: Sheet, columns: Columns, reading: Reading) -> CoursePart:
     part, events = _dated(sheet, columns, reading, ["user", "action", "item"], needs_clock=True)
     events["action"] = relabel(events["action"], lambda action: action or "other")
     names = [name for name in events["item"].unique().tolist() if name]
-    items = pd.DataFrame({"item": names, "kind": [split_context(name)[0] for name in names]})
+    kinds = (
+        dict(combinations(sheet.text(columns["item"]), sheet.text(columns["item_kind"]))[1])
+        if {"item", "item_kind"} <= columns.keys()
+        else {}
+    )
+    items = pd.DataFrame(
+        {"item": names, "kind": [kinds.get(name) or split_context(name)[0] for name in names]}
+    )
+    if "echo" in columns:
+        events["echo"] = sheet.flags(columns["echo"])[events.index]
     part.frames = {"events": events, "items": items}
     return part
 

@@ -10,12 +10,12 @@ import pandas as pd
 
 from umplugin.core.arrays import Floats, Mask
 from umplugin.core.errors import InputError
-from umplugin.core.phrases import N_, phrase
+from umplugin.core.phrases import N_, housekeeping, phrase
 from umplugin.sources.files.labels import fold, lookup, where
 from umplugin.sources.files.marks import note_words, read_marks
 from umplugin.sources.files.part import UNDATED, CoursePart, Person, Reading
 from umplugin.sources.files.sheet import Sheet
-from umplugin.sources.files.vocabulary import kind_named
+from umplugin.sources.files.vocabulary import kind_named, names_people
 from umplugin.sources.moodle.gradebook import RATED
 
 _ROLES = lookup(
@@ -43,6 +43,16 @@ _SUSPENDED = lookup(
 _EMAIL = re.compile(r"[^@\s]+@[^@\s]+")
 # "Quiz: Week 4 (Real)": the activity's type, its name, and how the grade is shown.
 _ITEM = re.compile(r"(?:(?P<type>[^:]{1,30}): ?)?(?P<name>.+?)(?P<shown> ?\([^()]+\))?", re.DOTALL)
+
+
+def read_name_list(sheet: Sheet, reading: Reading) -> list[CoursePart]:
+    """One column of names or ids, under a title that says so."""
+    columns = {n for row in sheet.head for n, cell in enumerate(row) if cell}
+    header = next((n for n, row in enumerate(sheet.head) if any(map(names_people, row))), None)
+    if len(columns) != 1 or header is None:
+        return []
+    people = {user: Person() for user in sheet.below(header).users(min(columns)).categories.tolist() if user}
+    return [CoursePart(sheet.name, people=people, has_ids=False, is_roster=True)]
 
 
 def read_roster(sheet: Sheet, reading: Reading) -> list[CoursePart]:
@@ -176,6 +186,6 @@ def _total(sheet: Sheet, names: list[str], known_language: bool) -> str:
     for name in reversed(names):
         if not known_language or fold(name) in _TOTALS or "total" in fold(name):
             text = N_("%(file)s: %(name)s is taken as the course total.")
-            sheet.notes.append(phrase(text, file=sheet.name, name=name))
+            sheet.notes.append(housekeeping(phrase(text, file=sheet.name, name=name)))
             return name
     return ""

@@ -13,18 +13,27 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from umplugin.core.arrays import Ints
-from umplugin.core.errors import InputError
+from umplugin.core.errors import InputError, Question
 from umplugin.core.phrases import N_, Phrase, counted, phrase, say
 from umplugin.sources.files.labels import Mask, constant, labelled, relabel, where
 
 # A header may stand below this many rows of titles.
-_HEAD_ROWS = 30
+HEAD_ROWS = 30
 _SHOWN = 10
+_CLOCK = re.compile(r"\d\d?:\d\d(:\d\d([.,]\d+)?)? ?([ap]\.? ?m\.?)?", re.IGNORECASE)
+_DAY = re.compile(r"(?=.{5,40}$)(\D*\d+[./ -]\D*\d+[^:]*|\d\d?[ -][^\W\d]+\.?|[^\W\d]+ \d\d?)([ T]00:00:00)?")
+_LENGTH = re.compile("duration|length|spent|taken|elapsed", re.IGNORECASE)
 _ROUNDED = re.compile(r"\d[.,]\d{1,9}E\+1[1-9]")
 _SPELT_AS_FLOAT = re.compile(r"\d+\.00?|\d(\.\d+)?[eE]\+[01]\d")
 _NOBODY = re.compile(r"'?[-–—_.?]+|NULL|null|NA|NaN|nan|#?N/A|n/a|\\N")
 _TRUE = re.compile(r"[1-9]\d*|t|true|yes", re.IGNORECASE)
 _IN_THOUSANDS = re.compile(r"[1-9]\d{0,2}(?:(,\d{3})+|( \d{3})+|\.\d{3})")
+
+_WHICH = {
+    "user": N_("Which column of %(file)s says who did it?"),
+    "time": N_("Which column of %(file)s says when it was done?"),
+    "item": N_("Which column of %(file)s says what was opened or done?"),
+}
 
 # Each fault with its rows and the column to quote.
 Faults = dict[str, tuple[Mask, int | None]]
@@ -35,6 +44,13 @@ Columns = Mapping[str, int]
 
 class Unrecognised(InputError):
     """A file of no kind that is read here. In a folder it is passed over."""
+
+    # What would make it a table of events, if it has times.
+    question: Question | None = None
+
+
+class NoRows(InputError):
+    """A table of a known kind with nothing in it."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -61,14 +77,14 @@ class Sheet:
 
     @cached_property
     def head(self) -> list[list[str]]:
-        return [[clean(cell) for cell in row.values()] for row in self.table[:_HEAD_ROWS].to_pylist()]
+        return [[clean(cell) for cell in row.values()] for row in self.table[:HEAD_ROWS].to_pylist()]
 
     def below(self, header_row: int) -> "Sheet":
         """The rows under a header (-1: there is none), less those that are empty."""
         if self.truncated:
             raise InputError(
                 f"{self.name} is truncated: the row at {self.point_at(self.positions == self.positions[-1])} "
-                "stops short, or has a quotation mark that never closes. Download or copy it again."
+                "stops short, or has a quotation mark that never closes. Complete that row, or delete it."
             )
         header = self.head[header_row] if header_row >= 0 else [""] * self.table.num_columns
         body = self.table[header_row + 1 :]
@@ -78,8 +94,8 @@ class Sheet:
             if filled.all():
                 break
         if not filled.any():
-            raise InputError(
-                f"{self.name} has a header but no rows. Download it again with wider filters "
+            raise NoRows(
+                f"{self.name} has a header but no rows. Choose wider filters for the download "
                 "(a forum export's date filters leave everything out unless they are switched off)."
             )
         sheet = replace(self, table=body, positions=self.positions[header_row + 1 :], header=header)
@@ -87,6 +103,25 @@ class Sheet:
         width = max((column + 1 for column, title in enumerate(header) if title), default=len(header))
         spilt = [_filled(column) for column in sheet.table.columns[width:]]
         return replace(sheet, overlong=np.logical_or.reduce(spilt) if spilt else None)
+
+    def with_times_joined(self) -> "Sheet":
+        """Where a column of dates stands beside one of times of day, each gets both."""
+
+        def holds(pattern: re.Pattern[str], column: int) -> bool:
+            cells = [row[column] for row in self.head if any(map(str.isdigit, row[column]))]
+            return 2 * sum(bool(pattern.fullmatch(cell)) for cell in cells) > len(cells)
+
+        table, columns = self.table, range(self.table.num_columns)
+        for clock in (
+            n for n in columns if holds(_CLOCK, n) and not any(_LENGTH.search(row[n]) for row in self.head)
+        ):
+            for day in [n for n in (clock - 1, clock + 1) if n in columns and holds(_DAY, n)][:1]:
+                dates = pc.replace_substring_regex(self.cells(day), "[ T]00:00:00$", "")
+                both = pc.binary_join_element_wise(dates, self.cells(clock), " ")
+                timed = pc.match_substring_regex(self.cells(clock), r"\d:\d")
+                for column in (day, clock):
+                    table = table.set_column(column, str(column), pc.if_else(timed, both, self.cells(column)))
+        return self if table is self.table else replace(self, table=table)
 
     def only(self, rows: Mask) -> "Sheet":
         if rows.all():
@@ -147,6 +182,17 @@ class Sheet:
         cell = "" if column is None else self.cells(column)[int(rows.argmax())].as_py()
         shown = numbered(self.unit, (places + (self.unit != "record")).tolist())
         return phrase("%(place)s (%(cell)s)", place=shown, cell=repr(cell[:40])) if cell.strip() else shown
+
+
+def which_column(file: str, header: Sequence[str], role: str, cause: str) -> Question:
+    """For the column `role` of a table of events."""
+    cure = f"Name the column of the {role} in files.events.{role}: see docs/files.md."
+    return Question(
+        f"{cause} {cure}",
+        phrase(_WHICH[role], file=file),
+        f"files.events.{role}",
+        {title: title for title in header if title},
+    )
 
 
 def numbered(unit: str, places: Sequence[int]) -> Phrase:

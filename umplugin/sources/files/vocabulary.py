@@ -137,6 +137,19 @@ _EVENTS = lookup(
 )
 
 
+FULL_NAME = (
+    "User full name|Nombre completo del usuario|Nome completo|Nom complet de l'utilisateur"
+    "|Vollständiger Name|Полное имя пользователя"
+)
+_PEOPLE = lookup(
+    {"": f"{FULL_NAME}|Full name|Name|Student|Student name|Students|User|User id|Username|Nombre|Nom"}
+)
+
+
+def names_people(title: str) -> bool:
+    return fold(title) in _PEOPLE
+
+
 def kind_named(word: str) -> str:
     return _KINDS.get(fold(word), "")
 

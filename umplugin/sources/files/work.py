@@ -25,10 +25,11 @@ def read_deadlines(sheet: Sheet, columns: Columns, reading: Reading) -> CoursePa
     due[dated] = (clock[dated] + pd.DateOffset(days=1)).as_unit("s").asi8 - 1
     users = sheet.users(columns["user"]) if "user" in columns else sheet.text(None)
     frame = pd.DataFrame({"item": items.astype("str"), "user": users.astype("str"), "time": due})
+    frame["group"] = sheet.text(columns.get("group")).astype("str")
     frame = frame[
         sheet.readable({_NO_ITEM: (items == "", None)}, reading.settings.files.bad_share)
     ].drop_duplicates()
-    if (repeated := frame["item"][frame.duplicated(["item", "user"])]).size:
+    if (repeated := frame["item"][frame.duplicated(["item", "user", "group"])]).size:
         place = sheet.point_at(items == repeated.iloc[0], columns["item"])
         raise InputError(
             f"{sheet.name} gives one piece of work several deadlines, at {place}. Keep one row each."

@@ -48,7 +48,9 @@ def coursework_frames(outline: Outline, since: int) -> dict[str, Any]:
 
 def _not_asked(outline: Outline, book: Gradebook, taking_work: set[str]) -> Iterator[tuple[str, str, bool]]:
     for item in sorted({*taking_work, *book.boxes.values()}):
-        if (asked := outline.asked.get(item)) and (item in taking_work or item not in book.unasked):
+        if (asked := outline.asked.get(item)) is not None and (
+            item in taking_work or item not in book.unasked
+        ):
             yield from ((item, str(user), False) for user in sorted(outline.people.students - asked))
         else:
             yield item, "", False

@@ -9,7 +9,7 @@ from umplugin.core.errors import InputError
 from umplugin.core.phrases import N_, phrase
 from umplugin.sources.files.backup.archive import Members
 from umplugin.sources.files.backup.site import records_of
-from umplugin.sources.files.backup.tables import Row, read_tables
+from umplugin.sources.files.backup.tables import Row, Tables, read_tables
 from umplugin.sources.files.clocks import is_ahead
 from umplugin.sources.files.dumps import table_rows
 from umplugin.sources.files.formats import from_frame
@@ -28,9 +28,22 @@ def read_backup(name: str, members: Members, reading: Reading) -> CoursePart:
         raise Unrecognised(f"{name} is an archive, but not the backup of a whole Moodle course.")
     if not tables["user"] or not tables["user_enrolments"]:
         raise InputError(
-            f"{name} is a backup without users, so it has no posts or logs. Make it again with "
+            f"{name} is a backup without users, so it has no posts or logs. Make one with "
             '"Include enrolled users" and "Include course logs" ticked; an administrator may have to.'
         )
+    try:
+        return _read(name, tables, reading)
+    except InputError:
+        raise
+    except (KeyError, ValueError, TypeError, OverflowError) as error:
+        # Any field of the XML may be null or hold anything.
+        raise InputError(
+            f"{name} is a backup with a record that Moodle would not write ({error!r:.80}). "
+            "Use the Logs download instead."
+        ) from None
+
+
+def _read(name: str, tables: Tables, reading: Reading) -> CoursePart:
     standard, legacy = tables.pop("logstore_standard_log", []), tables.pop("log", [])
     part = _log(name, standard or legacy, reading)
     posts = _posts(tables["forum_posts"], tables["forum_discussions"])
@@ -38,6 +51,16 @@ def read_backup(name: str, members: Members, reading: Reading) -> CoursePart:
     # Grades may come after the last event.
     graded = [int(row.get("timemodified", 0)) for row in tables["grade_grades"]]
     times = np.concatenate([posts["time"], events["time"], graded]).astype(np.int64)
+    if "events" not in part.frames:
+        # Without a log, work and enrolments may be the latest things known.
+        dated = ("assign_submission", "quiz_attempts", "user_enrolments")
+        more = [
+            int(row.get(column) or 0)
+            for table in dated
+            for row in tables[table]
+            for column in ("timemodified", "timefinish", "timecreated")
+        ]
+        times = np.append(times, np.array(more, np.int64))
     records = records_of(tables, reading.as_of or int(times[~is_ahead(times)].max(initial=0)))
     own = events[(events["dropped"] == "") & (events["user"] != "") & (events["time"] <= records.as_of)]
     spans = own.groupby("user", observed=True)["time"].agg(["min", "max"]).itertuples()
@@ -55,8 +78,8 @@ def read_backup(name: str, members: Members, reading: Reading) -> CoursePart:
     for user in tables["user"]:
         person = part.people.get(id := str(user["id"]), Person())
         if user.get("deleted") != "1":
-            person.name = f"{user['firstname']} {user['lastname']}".strip()
-            person.first_name, person.email = user["firstname"], user.get("email", "")
+            person.first_name, person.email = user.get("firstname", ""), user.get("email", "")
+            person.name = f"{person.first_name} {user.get('lastname', '')}".strip()
         part.people[id] = person
     for person in part.people.values():
         person.role = "other"
@@ -73,6 +96,7 @@ def read_backup(name: str, members: Members, reading: Reading) -> CoursePart:
     part.is_roster = True
     part.course = {"id": str(course.id), "name": course_name, "why_no_students": people.why_no_students()}
     part.course |= {
+        "as_of": records.as_of,
         "start": course.startdate,
         "end": course.enddate,
         "team_grouping": outline.team_grouping(),

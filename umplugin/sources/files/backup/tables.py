@@ -6,6 +6,7 @@ from collections.abc import Iterator, Mapping
 from typing import IO, Any
 from xml.etree import ElementTree
 
+from umplugin.core.errors import InputError
 from umplugin.sources.files.backup.archive import Members
 from umplugin.sources.files.opening import damaged
 from umplugin.sources.moodle.schema import (
@@ -68,6 +69,8 @@ _RECORDS: dict[str, Mapping[str, str]] = {
         "userflag": "assign_user_flags",
     },
 }
+# In elements.
+_DEEPEST, _LARGEST_RECORD = 100, 1_000_000
 _ACTIVITY_FOLDER = re.compile(r"activities/([a-z][a-z0-9_]*)_(\d{1,18})")
 
 
@@ -85,7 +88,11 @@ def read_tables(name: str, members: Members) -> Tables:
                 for table, row in _rows(content, records):
                     row["cmid"] = int(activity[2]) if activity else 0
                     tables[table].append(row)
-            except (ElementTree.ParseError, ValueError):
+            except OverflowError:
+                raise InputError(
+                    f"{name} is too large: {path} nests or lists far more than Moodle writes."
+                ) from None
+            except (ElementTree.ParseError, ValueError, LookupError):
                 raise damaged(f"{name} ({path})") from None
     return tables
 
@@ -93,9 +100,17 @@ def read_tables(name: str, members: Members) -> Tables:
 def _rows(content: IO[bytes], records: Mapping[str, str]) -> Iterator[tuple[str, Row]]:
     # An element ends after those inside it, so their rows wait here for its id.
     waiting: defaultdict[str, list[tuple[Row, str]]] = defaultdict(list)
-    for _, element in ElementTree.iterparse(content):
+    depth = held = 0
+    for event, element in ElementTree.iterparse(content, ("start", "end")):
+        if event == "start":
+            depth, held = depth + 1, held + 1
+            if depth > _DEEPEST or held > _LARGEST_RECORD:
+                raise OverflowError
+            continue
+        depth -= 1
         if (id := element.get("id")) is None:
             continue
+        held = 0
         for row, column in waiting.pop(element.tag, ()):
             row[column] = int(id)
         if record := records.get(element.tag):

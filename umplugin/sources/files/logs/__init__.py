@@ -8,23 +8,23 @@ import pyarrow as pa
 
 from umplugin.core.arrays import Ints
 from umplugin.core.errors import InputError
-from umplugin.core.phrases import N_, phrase
+from umplugin.core.phrases import N_, housekeeping, phrase
 from umplugin.sources.files.anonymity import anonymous_rows
 from umplugin.sources.files.clocks import runs_backwards
 from umplugin.sources.files.dates import read_times
 from umplugin.sources.files.labels import Mask, combinations, first_reason, from_numbers, where
 from umplugin.sources.files.log_rows import ANONYMOUS, AUTOMATIC, GUEST, LOGGED_IN_AS, log_part
 from umplugin.sources.files.logs.activities import from_descriptions, from_names
-from umplugin.sources.files.logs.actors import find_actors, without_dashes
+from umplugin.sources.files.logs.actors import find_actors, reversed_ids, without_dashes
 from umplugin.sources.files.logs.columns import find_columns
 from umplugin.sources.files.logs.descriptions import understand
 from umplugin.sources.files.part import CoursePart, Reading
 from umplugin.sources.files.shapes import split_numbers
-from umplugin.sources.files.sheet import NO_TIME, Sheet
+from umplugin.sources.files.sheet import NO_TIME, Sheet, which_column
 
 
 def read_logs(sheet: Sheet, reading: Reading) -> list[CoursePart]:
-    if not (found := find_columns(sheet)):
+    if not (found := find_columns(sheet, reading.settings.files.events.get("user", ""))):
         return []
     sheet, columns = found
     for needed, title in (
@@ -32,8 +32,10 @@ def read_logs(sheet: Sheet, reading: Reading) -> list[CoursePart]:
         ({"name", "description"}, "User full name or Description"),
         ({"context", "event", "description"}, "Event context, Event name or Description"),
     ):
+        if needed.isdisjoint(columns) and "name" in needed:
+            raise which_column(sheet.name, sheet.header, "user", f"{sheet.name} has no column {title}.")
         if needed.isdisjoint(columns):
-            raise InputError(f"{sheet.name} is a Logs download with no column {title}. Download it again.")
+            raise InputError(f"{sheet.name} has no column {title}. Give the column that holds it that title.")
     times = read_times(sheet.cells(columns["time"]), sheet.name, reading)
     good = sheet.readable({NO_TIME: (times.bad, columns["time"])}, reading.settings.files.bad_share)
     good &= ~times.late
@@ -63,12 +65,22 @@ def _read_rows(sheet: Sheet, columns: Mapping[str, int], times: Ints, reading: R
     if not has_ids and (names == "").all():
         raise InputError(f"{sheet.name} has neither names nor ids in its descriptions. Keep one of the two.")
     sure = np.array([description.sure for description in described])[wording]
+    related = number("related")
+    if (either_way := np.array([description.either_way for description in described])[wording]).any():
+        swap = reversed_ids(names, affected, ids, related, sure & ~either_way, either_way)
+        ids, related = np.where(swap, related, ids), np.where(swap, ids, related)
     actors = find_actors(names, affected, from_numbers(ids * has_ids), sure)
+    if actors.clashes:
+        raise InputError(
+            f"{sheet.name} gives one id several names, such as {actors.clashes[0]}. Its rows "
+            "may have been sorted one "
+            "column at a time, or come from two sites. Without the column of names, the ids alone are used."
+        )
     rows = pd.DataFrame(
         {
             "time": times[order],
             "user": actors.user,
-            "related": from_numbers(number("related")) if has_ids else affected,
+            "related": from_numbers(related) if has_ids else affected,
             "object": number("object"),
         },
         copy=False,
@@ -93,10 +105,10 @@ def _read_rows(sheet: Sheet, columns: Mapping[str, int], times: Ints, reading: R
     known = dict(combinations(rows["related"][named], affected[named])[1]) | actors.names
     for user, person in part.people.items():
         person.name = known.get(user, "") if has_ids else user
-    _name_course(part, found.course_names, number("course"))
+    name_course(part, found.course_names, [id for id in pd.unique(number("course")).tolist() if id > 0])
     if not has_ids:
         warning = N_("%(file)s has no ids, so people or activities that share a name count as one.")
-        part.notes.append(phrase(warning, file=sheet.name))
+        part.notes.append(housekeeping(phrase(warning, file=sheet.name)))
     return part
 
 
@@ -108,8 +120,7 @@ def _automatic(sheet: Sheet, columns: Mapping[str, int]) -> Mask:
     return no_address & (no_address.mean() < 0.5)
 
 
-def _name_course(part: CoursePart, names: list[str], ids: Ints) -> None:
-    courses = pd.unique(ids[ids > 0])
+def name_course(part: CoursePart, names: list[str], courses: list[int]) -> None:
     if max(len(courses), len(names)) > 1:
         raise InputError(
             f"{part.file} is the log of several courses ({'; '.join(names[:3])}). "

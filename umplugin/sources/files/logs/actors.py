@@ -7,15 +7,20 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
+from umplugin.core.arrays import Ints
 from umplugin.sources.files.labels import Mask, combinations, fold, labelled, lookup, relabel
 from umplugin.sources.files.log_rows import GUEST_ID
 
-_GUESTS = lookup(
+GUESTS = lookup(
     {
         "guest": "Guest user|Invitado|Utilisateur anonyme|Visiteur anonyme|Gast|Visitante|Гость|Utente ospite"
         "|Usuari convidat|Gastgebruiker|Gästanvändare|Misafir kullanıcı|Gość|ゲストユーザ|访客用户|مستخدم ضيف"
     }
 )
+
+# The share of ids that may have several names, as when downloads from before and after a change were
+# pasted together.
+_SLIPS = 0.1
 
 
 @dataclass(frozen=True)
@@ -24,6 +29,8 @@ class Actors:
     names: dict[str, str]
     logged_in_as: Mask
     guest: Mask
+    # Examples, if more ids have several names than slips explain.
+    clashes: list[str]
 
 
 def without_dashes(names: pd.Categorical, affected: pd.Categorical) -> tuple[pd.Categorical, pd.Categorical]:
@@ -37,6 +44,23 @@ def without_dashes(names: pd.Categorical, affected: pd.Categorical) -> tuple[pd.
         relabel(names, lambda name: "" if name in nobody else name),
         relabel(affected, lambda name: "" if name in nobody else name),
     )
+
+
+def reversed_ids(
+    names: pd.Categorical, affected: pd.Categorical, ids: Ints, related: Ints, sure: Mask, doubtful: Mask
+) -> Mask:
+    """The doubtful rows whose two ids belong the other way round, by what their names show elsewhere."""
+    known = set(combinations(names[sure], ids[sure])[1])
+    codes, rows = combinations(*(column[doubtful] for column in (names, affected, ids, related)))
+    votes = np.array(
+        [
+            len({(one, second), (other, first)} & known) - len({(one, first), (other, second)} & known)
+            for one, other, first, second in rows
+        ]
+    )
+    swap = doubtful.copy()
+    swap[doubtful] = (np.where(votes == 0, votes.sum(), votes) > 0)[codes]
+    return swap
 
 
 def find_actors(names: pd.Categorical, affected: pd.Categorical, ids: pd.Categorical, sure: Mask) -> Actors:
@@ -65,12 +89,20 @@ def find_actors(names: pd.Categorical, affected: pd.Categorical, ids: pd.Categor
         return min(candidates) if len(candidates) == 1 else ""
 
     users = [actor(*row) for row in rows]
-    guests = [user == GUEST_ID if has_ids else fold(user) in _GUESTS for user in users]
+    guests = [user == GUEST_ID if has_ids else fold(user) in GUESTS for user in users]
+    several = {id: own for id, both in names_of.items() if len(own := sorted(set(both) - doubles)) > 1}
+    # A longer form of a name is the same person's.
+    clashes = [
+        f"{id} ({', '.join(own[:3])})"
+        for id, own in several.items()
+        if not all(min(own, key=len) in name for name in own)
+    ]
     return Actors(
         labelled(codes, users),
         {id: name for name, id, is_sure in rows if is_sure and name and name not in doubles},
         np.array([row[0] in doubles for row in rows])[codes],
         np.array(guests)[codes],
+        clashes if len(clashes) > _SLIPS * len(names_of) else [],
     )
 
 

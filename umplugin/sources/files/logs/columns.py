@@ -7,15 +7,14 @@ from collections.abc import Callable
 import numpy as np
 import pyarrow as pa
 
-from umplugin.sources.files.labels import fold, lookup
+from umplugin.sources.files.labels import fold, is_no_person, lookup
 from umplugin.sources.files.sheet import Sheet, clean
-from umplugin.sources.files.vocabulary import split_context
+from umplugin.sources.files.vocabulary import FULL_NAME, names_people, split_context
 
 # In Moodle's order.
 _TITLES = {
     "time": "Time|Hora|Heure|Zeit|Время|Data/Ora|Tijd",
-    "name": "User full name|Nombre completo del usuario|Nome completo|Nom complet de l'utilisateur"
-    "|Vollständiger Name|Полное имя пользователя",
+    "name": FULL_NAME,
     "affected": "Affected user|Usuario afectado|Usuário afetado|Utilisateur concerné|Betroffene/r Nutzer/in"
     "|Затронутый пользователь",
     "context": "Event context|Contexto del evento|Contexto do Evento|Contexte de l'événement|Ereigniskontext"
@@ -27,7 +26,7 @@ _TITLES = {
     "origin": "Origin|Origen|Origem|Origine|Herkunft|Источник",
     "ip": "IP address|Dirección IP|endereço IP|Adresse IP|IP-Adresse|IP-адрес",
 }
-_ROLES = lookup(_TITLES)
+ROLES = lookup(_TITLES)
 _TIME = re.compile(r"(?=.{5,60}$).*\d.*\d ?[:.h時] ?\d\d.{0,12}|\d{5}[.,]\d+|\d{10}")
 _IP = re.compile(r"\d{1,3}(\.[\dx*]{1,3}){3}|[\da-f]{0,4}(:[\da-f]{0,4}){2,7}")
 # In this order, as an address looks like a time and a description like a context.
@@ -42,10 +41,13 @@ _SIGNS = {"component", "origin"}
 _SAMPLES, _SAMPLE_ROWS = 100, 20
 
 
-def find_columns(sheet: Sheet) -> tuple[Sheet, dict[str, int]] | None:
-    """The rows below the header and the column of each role, if this is a Logs download."""
+def find_columns(sheet: Sheet, person: str) -> tuple[Sheet, dict[str, int]] | None:
+    """The rows below the header and the column of each role, if this is a Logs download.
+
+    `person` is the title of the column of people, where the settings give it.
+    """
     known = [
-        {_ROLES[title]: n for n, title in enumerate(map(fold, row)) if title in _ROLES} for row in sheet.head
+        {ROLES[title]: n for n, title in enumerate(map(fold, row)) if title in ROLES} for row in sheet.head
     ]
     header_row = max(range(len(known)), key=lambda row: len(known[row]))
     columns = known[header_row]
@@ -61,6 +63,11 @@ def find_columns(sheet: Sheet) -> tuple[Sheet, dict[str, int]] | None:
         columns = known[header_row] if header_row >= 0 else {}
     by_title = len(columns) >= 3
     sheet = sheet.below(header_row)
+    titles = list(map(fold, sheet.header))
+    if person and fold(person) in titles:
+        columns["name"] = titles.index(fold(person))
+    elif "name" not in columns and (named := [n for n, title in enumerate(titles) if names_people(title)]):
+        columns["name"] = named[0]
     step = max(len(sheet) // _SAMPLES, _SAMPLE_ROWS)
     rows = pa.concat_tables(sheet.table.slice(start, _SAMPLE_ROWS) for start in range(0, len(sheet), step))
     unknown = len(columns) < sheet.table.num_columns
@@ -90,6 +97,7 @@ def _by_content(sample: list[list[str]], columns: dict[str, int]) -> None:
         columns.update({role: n for role, n in usual.items() if n < 6})
     if "context" not in columns:
         return
+    sample[:] = [[] if n in free() and is_no_person(cells) else cells for n, cells in enumerate(sample)]
     kinds = [split_context(cell)[1] for cell in sample[columns["context"]]]
     choose(
         "component",

@@ -107,6 +107,8 @@ class Description:
     user: int = -1
     # Whether `user` is surely the one who acted.
     sure: bool = False
+    # Whether Moodle's versions differ on which of the two ids is the one who acted.
+    either_way: bool = False
     related: int = -1
     module: int = -1
     object: int = -1
@@ -122,7 +124,7 @@ def understand(wording: str) -> Description:
     # The system is user -1.
     user = place(subject, 2) if subject and not subject[1] else -1
     related = place(_OTHER_USER.match(wording, start))
-    if wording.startswith("had their attempt", start) and related >= 0:
+    if either_way := wording.startswith("had their attempt", start) and related >= 0:
         user, related = related, user
     kind = _KIND.match(wording, start)
     return Description(
@@ -130,6 +132,7 @@ def understand(wording: str) -> Description:
         kind=kind[1].replace("h0p", "h5p") if kind else "",
         user=user,
         sure=bool(subject) and not event.endswith(_ABOUT_SUBJECT),
+        either_way=either_way,
         related=related,
         module=place(_MODULE.match(wording)),
         object=place(match) if match and match.re.groups else -1,
