@@ -148,7 +148,9 @@ def reference():
         table(["`umplugin ...`", "Does"], rows),
     ]
     rows = [
-        (f"`{t.name}`", ", ".join(t.columns), t.about) for _, t in sorted({**catalogue(), **ON_REQUEST}.items()) if t.exported
+        (f"`{t.name}`", ", ".join(t.columns), t.about)
+        for _, t in sorted({**catalogue(), **ON_REQUEST}.items())
+        if t.exported
     ]
     parts += [
         "## Tables\n",

@@ -84,6 +84,16 @@ def test_a_course_read_in_two_weeks_equals_one_read_at_once(shared, desk, settin
     ]
 
 
+def test_notes_follow_people_from_names_to_ids(desk, settings, tmp_path):
+    named = pd.read_csv(BytesIO(log_text(*VISITS).encode())).drop(columns="Description")
+    post(desk, named.assign(**{"Event name": "Course module viewed"}).to_csv(index=False))
+    Client(desk.app()).post("/teacher/courses/1/note", data={"user": CLASS["31"], "note": "We spoke"})
+    assert post(desk, log_text(*VISITS)).request.path.endswith("/1/overview")
+    course = stored_inputs(settings).course
+    assert (course.students.tolist(), len(course.events)) == (["31", "32", "33"], 6)
+    assert "We spoke" in Client(desk.app()).get("/teacher/courses/1/students/31").text
+
+
 def test_the_page_asks_which_column_and_which_day(desk, settings):
     assert (
         "says who did it?"

@@ -5,7 +5,9 @@ from dataclasses import replace
 from itertools import count
 from pathlib import Path
 
-from umplugin.core.course import Course
+import pandas as pd
+
+from umplugin.core.course import Course, cells
 from umplugin.core.entries import Entry, EntryKind
 from umplugin.core.errors import InputError
 from umplugin.core.phrases import Phrase
@@ -46,6 +48,10 @@ def continue_with(
     stored.sort(key=lambda course: course.id != shown)
     courses = _read(paths, replace(request, settings=settings), stored, store, shown)
     report = record_courses(courses, replace(request, settings=settings), known_same=True)
+    before = {course.id: course for course in stored}
+    if sum(_follow_new_ids(store, before[each.id], each) for each in courses if each.id in before):
+        # The analyses read some of what has moved.
+        report = record_courses(courses, replace(request, settings=settings), known_same=True)
     store.results.set_state(
         _ANSWERS, {key: value for key, value in answers.items() if key not in _ASKED_EACH_TIME}
     )
@@ -55,6 +61,27 @@ def continue_with(
             for user in users if isinstance(users, list) else ():
                 store.typed.put(Entry(course.id, ROLE, user, "", role))
     return report
+
+
+def _follow_new_ids(store: Store, old: Course, new: Course) -> int:
+    """Moves what was typed about people and activities that earlier files knew by name alone."""
+    users, items = _new_ids(old.people, new.people, "user"), _new_ids(old.items, new.items, "item")
+    with store.typed.transaction():
+        moving = [
+            entry for entry in store.typed.entries(course=old.id) if entry.user in users or entry.key in items
+        ]
+        for entry in moving:
+            store.typed.withdraw(course=old.id, kind=entry.kind, user=entry.user, key=entry.key)
+            store.typed.put(
+                replace(entry, user=users.get(entry.user, entry.user), key=items.get(entry.key, entry.key))
+            )
+    return len(moving)
+
+
+def _new_ids(old: pd.DataFrame, new: pd.DataFrame, key: str) -> dict[str, str]:
+    gone = old[~old[key].isin(new[key])]
+    both = gone.merge(new.drop_duplicates("name", keep=False), on="name").drop_duplicates("name", keep=False)
+    return dict(cells(both[both["name"] != ""], f"{key}_x", f"{key}_y"))
 
 
 def _read(

@@ -72,7 +72,7 @@ def read_legacy_report(sheet: Sheet, reading: Reading) -> list[CoursePart]:
     for user, person in part.people.items():
         person.name = user
     courses = sheet.text(columns["course"]).categories.tolist() if columns["course"] >= 0 else []
-    name_course(part, list(filter(None, courses)), [])
+    name_course(part, list({fold(course): course for course in courses if course}.values()), [])
     return [part]
 
 
