@@ -141,3 +141,10 @@ def test_a_spoilt_file_is_read_or_refused(tmp_path_factory, text, edits):
     with suppress(InputError):
         course = read(write(tmp_path_factory.getbasetemp() / "spoilt", text))
         assert course.as_of > 0 and course.events["time"].is_monotonic_increasing
+
+
+def test_a_binary_workbook_is_not_laid_out_unmeasured(tmp_path):
+    with zipfile.ZipFile(tmp_path / "log.xlsb", "w") as book:
+        book.writestr("xl/workbook.bin", "")
+    with pytest.raises(InputError, match="Save it as XLSX or CSV"):
+        read(tmp_path / "log.xlsb")

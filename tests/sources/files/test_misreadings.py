@@ -143,3 +143,15 @@ def test_work_tables_may_be_empty_or_give_deadlines_by_group(tmp_path):
     )
     due = read(tmp_path).deadlines.set_index("user")["time"]
     assert pd.to_datetime(due, unit="s").dt.day.to_dict() == {"a": 22, "b": 25, "c": 28}
+
+
+def test_namesakes_miss_no_work_that_only_their_unjoined_grades_show(tmp_path):
+    names = CLASS | {"34": "Ana Ruiz", "35": "Di Absent"}
+    write(tmp_path / "log.csv", log_text(*(logged("21/03/24, 10:00", *each) for each in names.items())))
+    marks = dict.fromkeys(names, "70.00 %") | {"35": "-"}
+    header = ["First name", "Last name", "Email address", "Assignment: Talk (Percentage)"]
+    rows = [[*name.split(), f"{id}@example.org", marks[id], marks[id]] for id, name in names.items()]
+    write(tmp_path / "grades.csv", [[*header, "Course total (Percentage)"], *rows])
+    course = read(tmp_path)
+    assert sorted(course.exempt["user"]) == ["31", "34"]
+    assert sorted(course.marks["user"]) == ["32", "33"]

@@ -88,6 +88,7 @@ def combine(
         notes.append(_APPROXIMATE)
     if logs:
         frames["submissions"] = _with_logged_hand_ins(frames, moodle_log, parts[0])
+    _spare_namesakes(frames, parts)
     made = fields.pop("as_of", 0)
     as_of = reading.as_of or last_deed(frames) or made
     if reading.as_of is None:
@@ -140,6 +141,21 @@ def _with_logged_hand_ins(
     # A completion may mean no more than a look, so Moodle's own word on a hand-in stands.
     best, other = (logged, stated) if moodle_log else (stated, logged)
     return pd.concat([best, other[~other["item"].isin(best["item"])]], ignore_index=True)
+
+
+def _spare_namesakes(frames: dict[str, pd.DataFrame], parts: Sequence[CoursePart]) -> None:
+    """Work that shows only in rows which could not be joined is unknown, not missing."""
+    unknown = []
+    for part in (part for part in parts if part.namesakes):
+        only_here = _items_in(part.frames, "marks") - _items_in(frames, "submissions")
+        unknown += product(sorted(only_here | _items_in(part.frames, "submissions")), sorted(part.namesakes))
+    if unknown:
+        spared = completed("exempt", pd.DataFrame(unknown, columns=["item", "user"]))
+        frames["exempt"] = pd.concat([frames.get("exempt"), spared], ignore_index=True)
+
+
+def _items_in(frames: dict[str, pd.DataFrame], name: str) -> set[str]:
+    return set(frames[name]["item"].unique()) if name in frames else set()
 
 
 def _stacked(name: str, parts: Sequence[CoursePart]) -> pd.DataFrame:

@@ -123,6 +123,7 @@ def _join(part: CoursePart, directory: Directory, notes: list[Phrase], has_roste
     if unmatched and not is_log and not alone:
         notes.append(phrase(text, file=part.file, names=some(unmatched)))
     if namesakes:
+        part.namesakes = set().union(*map(found.__getitem__, namesakes)) - set(joined.values())
         text = N_("%(file)s: rows are left out where several people share the name: %(names)s.")
         notes.append(phrase(text, file=part.file, names=some(namesakes)))
     for key, user in joined.items():

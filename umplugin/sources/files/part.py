@@ -60,6 +60,8 @@ class CoursePart:
     has_outsiders: bool = False
     # Whether it is what earlier files gave, which only adds to what these say.
     is_earlier: bool = False
+    # Those whose rows were left out, since they share a name.
+    namesakes: set[str] = field(default_factory=set)
     # Whether times were read from a clock in `Reading.zone`.
     clock_times: bool = False
     # Fields of the Course, such as id and name.

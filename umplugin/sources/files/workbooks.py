@@ -22,6 +22,10 @@ Extent = tuple[int, int, int]
 
 
 def check_extent(name: str, archive: zipfile.ZipFile) -> None:
+    if "xl/workbook.bin" in archive.namelist():
+        raise InputError(
+            f"{name} is a binary workbook, whose size cannot be checked. Save it as XLSX or CSV."
+        )
     extents: list[Extent] = []
     for member in archive.namelist():
         if member == "content.xml" or (member.lower().startswith("xl/") and "sharedStrings" not in member):
