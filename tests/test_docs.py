@@ -141,6 +141,7 @@ def materials(shared, mariadb, tmp_path_factory):
 
 # What a page takes for granted.
 BEFORE = {"dashboard.md": "umplugin run this-year", "privacy.md": "umplugin run config.php"}
+BEFORE["python.md"] = "umplugin run logs.csv discussion.csv"
 
 
 @pages_with(commands)
@@ -154,7 +155,15 @@ def test_commands_run(page, materials, tmp_path):
         assert not re.search(r"://| /", command.partition("#")[0]), f"needs a stand-in: {command}"
         if page.name == "files.md":
             shutil.rmtree(here / "umplugin-store", ignore_errors=True)
+        if command.startswith("umplugin open"):
+            # It serves until it is stopped.
+            serving = ["bash", "-c", f"exec {command} --no-browser"]
+            with subprocess.Popen(serving, cwd=here, env=variables, stdout=subprocess.PIPE) as server:
+                ready = any(line.startswith(b"Open http") for line in server.stdout)
+                server.kill()
+            assert ready, command
+            continue
         done = subprocess.run(
-            ["bash", "-c", command], cwd=here, env=variables, capture_output=True, text=True
+            ["bash", "-c", command], cwd=here, env=variables, capture_output=True, text=True, timeout=600
         )
         assert done.returncode == 0, f"{command}\n{done.stderr}"

@@ -19,7 +19,7 @@ EVENTS = pd.DataFrame(
     }
 )
 TIMES = pd.to_datetime(EVENTS["time"])
-FUNCTIONS = [name for name in umplugin.__all__ if name.islower() and name != "sample_tables"]
+FUNCTIONS = [name for name in umplugin.__all__ if name.islower() and name not in ("read", "sample_tables")]
 
 
 @pytest.mark.parametrize("name", FUNCTIONS)
