@@ -145,7 +145,7 @@ def _with_logged_hand_ins(
 
 def _spare_namesakes(frames: dict[str, pd.DataFrame], parts: Sequence[CoursePart]) -> None:
     """Work that shows only in rows which could not be joined is unknown, not missing."""
-    unknown = []
+    unknown: list[tuple[str, str]] = []
     for part in (part for part in parts if part.namesakes):
         only_here = _items_in(part.frames, "marks") - _items_in(frames, "submissions")
         unknown += product(sorted(only_here | _items_in(part.frames, "submissions")), sorted(part.namesakes))
