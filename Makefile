@@ -2,7 +2,7 @@ PYTHON ?= python3
 VENV ?= .venv
 BIN := $(VENV)/bin
 
-.PHONY: demo test test-lowest lint reference messages
+.PHONY: demo test test-lowest lint reference messages amd
 
 demo: $(VENV)/.demo
 	$(BIN)/umplugin demo
@@ -29,6 +29,10 @@ reference: $(VENV)/.test
 
 messages: $(VENV)/.test
 	$(BIN)/python -m tests.messages
+
+amd:
+	cd moodle/block_umplugin/amd/build && npx --yes terser ../src/signals.js --compress --mangle \
+	  --source-map "includeSources,url='signals.min.js.map'" --output signals.min.js
 
 $(BIN)/pip:
 	$(PYTHON) -m venv $(VENV)

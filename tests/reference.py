@@ -10,6 +10,7 @@ from pydantic_core import to_jsonable_python
 
 from umplugin.cli import cli
 from umplugin.core.catalogue import catalogue
+from umplugin.features.campus import ACROSS
 from umplugin.pipeline.research import ON_REQUEST
 from umplugin.settings.load import setting_fields
 
@@ -149,7 +150,7 @@ def reference():
     ]
     rows = [
         (f"`{t.name}`", ", ".join(t.columns), t.about)
-        for _, t in sorted({**catalogue(), **ON_REQUEST}.items())
+        for _, t in sorted({**catalogue(), **ON_REQUEST, **ACROSS}.items())
         if t.exported
     ]
     parts += [

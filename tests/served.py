@@ -60,6 +60,8 @@ class Served:
         self.stranger = next(user for user in self.students if user not in self.tutored)
         teacher = {"sub": staff["teacher"], "role": "teacher", "groups": None, "grades": True}
         student = {"sub": self.student, "role": "student", "groups": None}
+        rights = {"courses": [COURSE, OTHER_COURSE], "groups": None, "grades": True}
+        across = {"sub": "2", "course": None, "across": [rights]}
         self.viewers = {
             "teacher": teacher,
             "teacher without grades": teacher | {"grades": False},
@@ -72,6 +74,9 @@ class Served:
             "classmate": student | {"sub": self.stranger},
             "privacy": {"sub": "2", "role": "privacy", "groups": None},
             "site": {"sub": "0", "role": "site", "course": None},
+            "manager": across | {"role": "manager"},
+            "manager logged in as": across | {"role": "manager", "logged_in_as": True},
+            "student across courses": across | {"sub": self.student, "role": "student"},
             "site privacy": {"sub": "2", "role": "privacy", "groups": None, "course": None},
         }
 

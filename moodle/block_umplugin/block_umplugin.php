@@ -1,11 +1,28 @@
 <?php
+// This file is part of Moodle - https://moodle.org/
+//
+// Moodle is free software: you can redistribute it and/or modify
+// it under the terms of the GNU General Public License as published by
+// the Free Software Foundation, either version 3 of the License, or
+// (at your option) any later version.
+//
+// Moodle is distributed in the hope that it will be useful,
+// but WITHOUT ANY WARRANTY; without even the implied warranty of
+// MERCHANTABILITY or FITNESS FOR A PARTICULAR PURPOSE.  See the
+// GNU General Public License for more details.
+//
+// You should have received a copy of the GNU General Public License
+// along with Moodle.  If not, see <https://www.gnu.org/licenses/>.
+
 /**
  * The portlet, on a course page and on the Dashboard.
  *
  * @package block_umplugin
+ * @copyright 2027 The umplugin authors
  * @license https://www.gnu.org/copyleft/gpl.html GNU GPL v3 or later
  */
 
+use block_umplugin\across;
 use block_umplugin\response;
 use block_umplugin\service;
 use block_umplugin\viewer;
@@ -44,11 +61,20 @@ class block_umplugin extends block_base {
     public function get_content() {
         if ($this->content === null) {
             $this->content = (object) ['text' => '', 'footer' => ''];
-            if (isloggedin() && !isguestuser()) {
+            if (isloggedin() && !isguestuser() && !$this->is_spare()) {
                 $this->content->text = $this->page->course->id == SITEID ? $this->dashboard() : $this->course_page();
             }
         }
         return $this->content;
+    }
+
+    /**
+     * Whether this is the block that is placed for everyone, on a page that has one of its own.
+     */
+    private function is_spare(): bool {
+        global $DB;
+        return $this->instance->showinsubcontexts && $this->instance->parentcontextid != $this->page->context->id
+            && $DB->record_exists('block_instances', ['blockname' => 'umplugin', 'parentcontextid' => $this->page->context->id]);
     }
 
     /**
@@ -63,16 +89,22 @@ class block_umplugin extends block_base {
     }
 
     /**
-     * The portlets of the courses that the user visited last, each under its name.
+     * What is due in all of a student's courses; then the portlets of those that the user visited last, each under its name.
      */
     private function dashboard(): string {
         $wanted = (int) get_config('block_umplugin', 'dashboardcourses');
         $deadline = microtime(true) + get_config('block_umplugin', 'portlettimeout') / 1000;
+        $claims = across::student_claims();
+        $work = $claims ? service::request_briefly('POST', '/across/work', $claims) : null;
+        if ($work && $work->failed()) {
+            return $this->notice();
+        }
+        $gathered = $work && $work->status === 200 ? $work->body : '';
         $portlets = [];
         foreach (enrol_get_my_courses('*', 'ul.timeaccess DESC', $wanted * self::TRIES_PER_COURSE_SHOWN) as $course) {
-            $response = $this->portlet($course);
+            $response = $this->portlet($course, $gathered ? '?gathered=1' : '');
             if ($response && $response->failed()) {
-                return implode($portlets) . $this->notice();
+                return $gathered . implode($portlets) . $this->notice();
             }
             if ($response && $response->status === 200 && $response->body !== '') {
                 $name = format_string($course->fullname, true, ['context' => context_course::instance($course->id)]);
@@ -83,15 +115,15 @@ class block_umplugin extends block_base {
                 break;
             }
         }
-        return implode($portlets);
+        return $gathered . implode($portlets);
     }
 
     /**
      * The service's answer for one course, or null where the user may see nothing of it.
      */
-    private function portlet(stdClass $course): ?response {
+    private function portlet(stdClass $course, string $query = ''): ?response {
         $claims = viewer::claims($course);
-        return $claims ? service::request_briefly('GET', "/courses/$course->id/portlet", $claims) : null;
+        return $claims ? service::request_briefly('GET', "/courses/$course->id/portlet$query", $claims) : null;
     }
 
     /**

@@ -1,19 +1,37 @@
 <?php
+// This file is part of Moodle - https://moodle.org/
+//
+// Moodle is free software: you can redistribute it and/or modify
+// it under the terms of the GNU General Public License as published by
+// the Free Software Foundation, either version 3 of the License, or
+// (at your option) any later version.
+//
+// Moodle is distributed in the hope that it will be useful,
+// but WITHOUT ANY WARRANTY; without even the implied warranty of
+// MERCHANTABILITY or FITNESS FOR A PARTICULAR PURPOSE.  See the
+// GNU General Public License for more details.
+//
+// You should have received a copy of the GNU General Public License
+// along with Moodle.  If not, see <https://www.gnu.org/licenses/>.
+
 /**
  * Forwards a page, a download or a form to the service, and shows the answer in Moodle's layout.
  *
  * @package block_umplugin
+ * @copyright 2027 The umplugin authors
  * @license https://www.gnu.org/copyleft/gpl.html GNU GPL v3 or later
  */
 
+use block_umplugin\audit;
 use block_umplugin\outbox;
+use block_umplugin\page;
 use block_umplugin\service;
 use block_umplugin\viewer;
 
 require(__DIR__ . '/../../config.php');
 
 $course = get_course(required_param('course', PARAM_INT));
-$path = optional_param('path', '', PARAM_RAW);
+$path = page::path('');
 $context = context_course::instance($course->id);
 $PAGE->set_url('/blocks/umplugin/view.php', ['course' => $course->id, 'path' => $path]);
 
@@ -22,8 +40,8 @@ $claims = viewer::claims($course);
 if ($claims === null) {
     throw new required_capability_exception($context, 'block/umplugin:viewown', 'nopermissions', '');
 }
-// No segment may be dots alone, so the request cannot leave this course's routes. Two are the block's alone.
-if (!preg_match('~^(\w[\w.-]*(/\w[\w.-]*)*)?$~D', $path) || in_array(basename($path), ['signals', 'sent'])) {
+// These are the block's alone.
+if (in_array(basename($path), ['signals', 'sent'])) {
     throw new moodle_exception('invalidparameter', 'debug');
 }
 
@@ -43,25 +61,6 @@ if ($_SERVER['REQUEST_METHOD'] === 'POST') {
     $response = service::request('GET', $target, $claims);
 }
 
-if (!$response->failed() && $response->status === 303) {
-    redirect(new moodle_url($response->header('Location')));
-}
-if (!$response->failed() && $response->header('Content-Disposition')) {
-    header('Content-Type: ' . $response->header('Content-Type'));
-    header('Content-Disposition: ' . $response->header('Content-Disposition'));
-    header('Cache-Control: private, no-store');
-    header('X-Content-Type-Options: nosniff');
-    echo $response->body;
-    exit;
-}
-
-$title = s(rawurldecode($response->header('Umplugin-Title'))) ?: get_string('title', 'block_umplugin');
-$PAGE->set_pagelayout('report');
-$PAGE->set_title($title . ' | ' . format_string($course->shortname, true, ['context' => $context]));
+audit::record($context, $path, $response);
 $PAGE->set_heading($course->fullname);
-$PAGE->set_cacheable(false);
-http_response_code($response->failed() ? 503 : $response->status);
-echo $OUTPUT->header();
-echo $OUTPUT->heading($title);
-echo $response->failed() ? $OUTPUT->notification(get_string('unavailable', 'block_umplugin'), 'warning', false) : $response->body;
-echo $OUTPUT->footer();
+page::show($response, format_string($course->shortname, true, ['context' => $context]));

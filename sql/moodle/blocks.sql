@@ -1,1 +1,2 @@
-SELECT parentcontextid, showinsubcontexts FROM {block_instances} WHERE blockname = 'umplugin'
+SELECT parentcontextid, showinsubcontexts FROM {block_instances}
+WHERE blockname = 'umplugin' AND pagetypepattern NOT LIKE 'my-%'

@@ -19,8 +19,16 @@ namespace core\lock {
 namespace core\task { abstract class scheduled_task {} }
 namespace core\message { class message extends \stdClass {} }
 
+namespace block_umplugin\event {
+    class message_sent {
+        public static function create($data) { return new self(); }
+        public function trigger() {}
+    }
+}
+
 namespace block_umplugin {
     class service {
+        const SITE_CLAIMS = ['sub' => '0'];
         public static function is_configured() { return true; }
         public static function request($method, $path, $claims, $form = '') {
             $GLOBALS['done']['reports'][] = $form;

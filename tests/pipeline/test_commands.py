@@ -93,7 +93,7 @@ def test_a_site_where_no_course_has_the_block_is_healthy_and_says_so(campus, com
     campus.execute("DELETE FROM mdl_block_instances")
     campus.run({"moodle.only_with_block": True})
     code, out, _ = command("status", "--store", campus.folder)
-    assert (code, "No chosen course has the block yet" in out) == (0, True)
+    assert (code, "No course is chosen yet" in out) == (0, True)
 
 
 def events_file(name, users, month):

@@ -1,17 +1,19 @@
-"""signals.js in Chromium, with a clock that the test moves and no network."""
+"""The built module signals in Chromium, with a clock that the test moves and no network."""
 
+import json
 from pathlib import Path
 
 import pytest
 
 from tests.web.test_browser import browser  # noqa: F401
 
-SCRIPT = Path(__file__).parents[2] / "moodle" / "block_umplugin" / "signals.js"
+SCRIPT = Path(__file__).parents[2] / "moodle" / "block_umplugin" / "amd" / "build" / "signals.min.js"
 PAGE = """
 <nav style="height: 50px; overflow: auto"><p style="height: 900px">Course index</p></nav>
 <div role="main" style="height: 9000px">Text</div>
 <script>sent = []; navigator.sendBeacon = (url, body) => sent.push(url + "?" + body)</script>
-<script data-endpoint="signals.php" data-sesskey="key" data-cmid="7">{}</script>
+<script>define = (needs, module) => module().init("signals.php", "key", 7); {}
+</script>
 """
 
 
@@ -50,3 +52,8 @@ def test_a_hidden_or_abandoned_page_gains_no_time(tab):
         tab.clock.run_for(3_600_000)
     seconds = tab.evaluate("sent.map(url => +new URLSearchParams(url).get('seconds'))")
     assert (seconds[0], sum(seconds)) == (5, 305)
+
+
+def test_the_module_was_built_from_its_source_as_it_is_now():
+    built_from = json.loads(SCRIPT.with_suffix(".js.map").read_text())["sourcesContent"]
+    assert built_from == [(SCRIPT.parents[1] / "src" / "signals.js").read_text()], "run `make amd`"

@@ -15,7 +15,7 @@ namespace {
     $USER = (object) ['id' => $situation->user, 'loginascontext' => $situation->loginascontext ?? null];
     $CFG = (object) ['wwwroot' => 'https://moodle.example.org', 'messaging' => 1, 'contextlocking' => 1];
 
-    class context { public $locked = false; }
+    class context { public $locked = false, $path = '/1/2'; }
     class context_course extends context {
         public static function instance($id) {
             $context = new self();
@@ -47,6 +47,7 @@ namespace {
         }
     }
 
+    function get_config() { return ''; }
     function is_siteadmin() { return false; }
     function isloggedin() { return true; }
     function isguestuser() { return $GLOBALS['USER']->id == 1; }
@@ -61,7 +62,11 @@ namespace {
     function sesskey() { return 'Session0Key'; }
 
     require("$argv[1]/classes/token.php");
+    require("$argv[1]/classes/rollout.php");
     require("$argv[1]/classes/viewer.php");
     $claims = \block_umplugin\viewer::claims((object) ['id' => 2, 'groupmode' => $situation->groupmode ?? 0]);
+    if ($situation->across ?? false) {
+        exit(\block_umplugin\token::sign_across(['course' => null, 'role' => 'manager', 'across' => [['courses' => $situation->across] + $claims]] + $claims, $argv[2]));
+    }
     echo $claims ? \block_umplugin\token::sign($claims, $argv[2]) : '';
 }

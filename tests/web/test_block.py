@@ -6,6 +6,7 @@ import re
 import shutil
 import subprocess
 import time
+from importlib.metadata import version
 from pathlib import Path
 from zipfile import ZipFile
 
@@ -151,3 +152,18 @@ def test_the_token_of_a_large_course_fits_a_proxys_header(count, fits):
     claims = read_claims(f"Bearer {signed}", SECRET)
     assert claims.openable == (set(map(str, ids)) if fits else None)
     assert claims.groups == set(map(str, ids[:300]))
+
+
+def test_a_token_for_thousands_of_courses_is_posted(served):
+    ids = [int(COURSE), *random.Random(0).sample(range(100, 900_000), 20_000)]
+    signed = block_token(across=ids)
+    assert read_claims(f"Bearer {signed}", SECRET).viewers().keys() == set(map(str, ids))
+    page = served.client().post("/across/courses", data={"access_token": signed}).text
+    assert "https://moodle.example.org/blocks/umplugin/view.php?course=2&amp;path=overview" in page
+    assert "course=3&" not in page
+
+
+def test_the_block_has_the_programs_version_and_every_file_its_licence():
+    assert f"$plugin->release = '{version('umplugin')}';" in (BLOCK / "version.php").read_text()
+    for file in (*BLOCK.rglob("*.php"), *BLOCK.glob("amd/src/*")):
+        assert "@copyright" in file.read_text() and "GNU GPL v3 or later" in file.read_text(), file

@@ -15,6 +15,7 @@ WRITING_STUDENTS = {"student", "classmate"}
 STUDENTS = WRITING_STUDENTS | {"student logged in as"}
 # {user} is "student", who is in the tutor's groups.
 SEE_THE_STUDENT = (TEACHERS - {"tutor without groups"}) | (STUDENTS - {"classmate"})
+MANAGERS = {"manager", "manager logged in as"}
 ANYONE = None
 
 # Who gets through; everybody else gets 403, and without a token 401. A write comes with valid fields.
@@ -27,6 +28,13 @@ RULES = {
     "GET /courses/{course}/write": TEACHERS,
     "GET /courses/{course}/digest": TEACHERS,
     "GET /courses": {"site"},
+    "GET /status": {"site"},
+    "POST /copies": {"site"},
+    "POST /across/courses": MANAGERS,
+    "POST /across/students": MANAGERS,
+    "POST /across/export/courses": MANAGERS,
+    "POST /across/export/students_across": MANAGERS,
+    "POST /across/work": {"student across courses"},
     "GET /courses/{course}/collaboration": TEACHERS,
     "GET /courses/{course}/routes": TEACHERS,
     "GET /courses/{course}/habits": TEACHERS,
@@ -78,6 +86,7 @@ def valid_fields(served):
             form: {"to." + served.student: "1", "note": "A note"}
             for form in ("message", "sent", "note", "aside")
         },
+        "copies": {"copy": '{"original": "2", "course": "3", "items": {}, "groupings": {}}'},
         "own_metric": {"indicators": ""},
         "path": {"name": "Any two", "original": "Any two", "expression": "* ; *"},
     }
@@ -114,7 +123,7 @@ def test_a_route_admits_exactly_whom_its_rule_names(served, route):
     for viewer in sorted(allowed):
         assert (viewer, status(served.headers(viewer, sends=True))) == (
             viewer,
-            303 if method == "POST" and not path.endswith("message") else 200,
+            303 if route.startswith("POST /courses/") and not path.endswith("message") else 200,
         )
 
 

@@ -11,17 +11,9 @@ from umplugin.cli import backups, demo, desk, evaluate, mine, person, results, r
 from umplugin.core.errors import InputError
 
 _COMMANDS = [
-    *(
-        desk.command,
-        results.charts,
-        run.command,
-        status.command,
-        demo.command,
-        mine.command,
-        person.command,
-        evaluate.evaluate,
-    ),
-    *(results.export, results.render, backups.backup, backups.restore, site.check, site.block, site.serve),
+    *(desk.command, run.command, status.command, demo.command, mine.command, person.command),
+    *(results.export, results.charts, results.render, backups.backup, backups.restore, evaluate.evaluate),
+    *(site.setup, site.check, site.block, site.serve),
 ]
 
 

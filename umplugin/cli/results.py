@@ -27,18 +27,28 @@ if TYPE_CHECKING:
 def export(settings: "Settings", name: str, course: str | None, format: str, pseudonyms: bool) -> None:
     """Write a table, such as students or events, to standard output. GraphML is for replies."""
     from umplugin.core.phrases import Unavailable, say
+    from umplugin.features.campus import ACROSS
     from umplugin.pipeline import research
     from umplugin.store import Store
     from umplugin.views.access import Access
     from umplugin.views.export import exported_table, plain_rows, written
     from umplugin.views.viewer import owner
 
-    table = exported_table(name, research.ON_REQUEST.values())
+    table = exported_table(name, [*research.ON_REQUEST.values(), *ACROSS.values()])
     if format == "xlsx" and sys.stdout.isatty():
         raise InputError(f"XLSX cannot be shown in a terminal; add > {table.name}.xlsx to the command.")
     if format == "graphml" and table.name not in ("replies", "network", "positions"):
         raise InputError("Only the reply network can be written as GraphML: export replies.")
     store = Store(settings.store)
+    if table.name in ACROSS:
+        from umplugin.features.campus.totals import exported_rows
+        from umplugin.pipeline.static_pages import owners_campus
+
+        ids = store.results.course_ids() if course is None else [store.results.choose(course)]
+        with owners_campus(store, settings, ids) as campus:
+            rows = exported_rows(campus, table)
+        rows = research.pseudonyms_of(store)(table, rows) if pseudonyms else rows
+        return click.echo(written(rows, table, format), nl=False)
     with store.results.reading(id := store.results.choose(course)) as snapshot:
         assert snapshot
         access = Access(snapshot, store.typed, owner(settings.pages.language))

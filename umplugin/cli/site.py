@@ -13,6 +13,23 @@ if TYPE_CHECKING:
 
 
 @click.command()
+@click.argument("source")
+@click.option("--out", type=Path, default="umplugin-setup", show_default=True, metavar="DIR")
+@with_settings()
+def setup(source: str, settings: "Settings", out: Path) -> None:
+    """Prepare an installation beside a Moodle, and print what is left for root.
+
+    SOURCE is Moodle's config.php, or its database's URL. Nothing outside the folder is changed.
+    """
+    from umplugin.web.setup import write_setup
+
+    steps = write_setup(source, settings, out)
+    click.echo(f"Wrote the account's SQL, the settings, the cron line, the service and the block to {out}.")
+    click.echo("\n".join(f"{number}. {step}" for number, step in enumerate(steps, 1)))
+    click.echo(f"Then delete {out}, which holds a password and the secret.")
+
+
+@click.command()
 @click.argument("source", required=False)
 @with_settings()
 def check(source: str | None, settings: "Settings") -> None:

@@ -2,21 +2,14 @@
 
 import json
 import sys
-import time
-from datetime import datetime
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 import click
 
 from umplugin.cli.options import course_option, with_settings
-from umplugin.core.keys import natural
-from umplugin.core.phrases import say
 
 if TYPE_CHECKING:
     from umplugin.settings import Settings
-    from umplugin.store import Store
-
-UNHEALTHY = ("failed", "stale", "waiting")
 
 
 @click.command("status")
@@ -28,11 +21,12 @@ def command(settings: "Settings", course: str | None, as_json: bool) -> None:
     from umplugin.store import Store
     from umplugin.store.health import damage_in
     from umplugin.store.progress import LAST_RUN
+    from umplugin.store.status import UNHEALTHY, course_states, iso
 
     if Store.exists(settings.store) and (damage := damage_in(settings.store)):
         raise click.ClickException(damage)
     store = Store(settings.store)
-    courses = _courses(store, settings.pages.stale_hours)
+    courses = course_states(store, settings.pages.stale_hours)
     last = store.results.state(LAST_RUN)
     if course is not None or not (courses or last):
         course = course if course in courses else store.results.choose(course)
@@ -47,41 +41,5 @@ def command(settings: "Settings", course: str | None, as_json: bool) -> None:
             for remark in filter(None, (row["error"], row["note"])):
                 click.echo(f"{'':9}{remark}")
         if last:
-            click.echo("\n".join([f"\nThe last run ended at {_iso(last['time'])}.", *last["summary"]]))
+            click.echo("\n".join([f"\nThe last run ended at {iso(last['time'])}.", *last["summary"]]))
     sys.exit(int(any(row["state"] in UNHEALTHY for row in courses.values())))
-
-
-def _courses(store: "Store", stale_hours: float) -> dict[str, dict[str, Any]]:
-    from umplugin.store.progress import CHOSEN_COURSES
-    from umplugin.store.records import MISSING, noted
-
-    results, rows = store.results, {}
-    # None where the courses come from files, which no run is expected to renew.
-    chosen = results.state(CHOSEN_COURSES)
-    missing = noted(store.typed, MISSING)
-    for id in sorted({*missing, *results.progress(), *results.course_ids(), *(chosen or ())}, key=natural):
-        progress, info = results.progress_of(id), results.info(id)
-        # After --as-of, results are as old as the time that they show.
-        checked = min(progress.checked, info.as_of) if info and chosen is not None else progress.checked
-        states = {
-            "missing": id in missing,
-            "unchosen": chosen is not None and id not in chosen and not progress.error,
-            "failed": progress.error,
-            "expired": progress.expired,
-            "waiting": not info,
-            "stale": chosen is not None and time.time() - checked > 3600 * stale_hours,
-            "fresh": True,
-        }
-        rows[id] = {
-            "course": id,
-            "name": info.name if info else "",
-            "state": next(state for state, holds in states.items() if holds),
-            "checked": _iso(checked),
-            "error": progress.error,
-            "note": f"No students. {say(info.why_no_students)}" if info and info.why_no_students else "",
-        }
-    return rows
-
-
-def _iso(moment: float) -> str | None:
-    return datetime.fromtimestamp(moment).astimezone().isoformat(timespec="seconds") if moment else None

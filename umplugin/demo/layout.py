@@ -43,7 +43,9 @@ def add_course(rows: Rows, cohort: Cohort, category: int, category_path: str) ->
         enddate=syllabus.END,
     )
     context, path = rows.add_context(50, course, category_path)
-    rows.add("block_instances", blockname="umplugin", parentcontextid=context)
+    rows.add(
+        "block_instances", blockname="umplugin", parentcontextid=context, pagetypepattern="course-view-*"
+    )
     _enrol(rows, cohort, course, context)
     grouping = rows.add("groupings", courseid=course, name="Project teams")
     groups = _add_teams(rows, cohort, course, grouping)

@@ -13,4 +13,5 @@ FEATURES = (
     "contact",
     "students",
     "open_model",
+    "campus",
 )

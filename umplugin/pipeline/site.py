@@ -4,6 +4,7 @@ import math
 import time
 from contextlib import suppress
 from dataclasses import replace
+from importlib.metadata import version
 
 from umplugin.core.changes import digests
 from umplugin.core.days import DAY
@@ -56,7 +57,9 @@ class SiteRun:
         ids = chosen if self.request.course is None else [self.request.course]
         if not ids and self.settings.moodle.only_with_block:
             recorder.report.remarks.append(
-                "No chosen course has the block yet. Add it to one, and run again."
+                "No course is chosen yet. Choose categories in the block's settings in "
+                "Moodle, or add the block "
+                "to a course, and run again."
             )
         recorder.finish_erasures()
         with self.request.stage("Looking for changes"):
@@ -90,7 +93,8 @@ class SiteRun:
         read = changed.difference(recorder.report.left, recorder.report.failed)
         retire(recorder, self.site, idle & self._idle() & (same | read))
         recorder.finish_erasures()
-        results.set_state(LAST_RUN, {"time": time.time(), "summary": list(recorder.report.summary())})
+        summary = list(recorder.report.summary())
+        results.set_state(LAST_RUN, {"time": time.time(), "summary": summary, "version": version("umplugin")})
 
     def _idle(self) -> set[str]:
         """The courses that were past their retention period when they were last read."""

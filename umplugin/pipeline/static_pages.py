@@ -3,7 +3,8 @@
 import re
 from codecs import BOM_UTF8
 from collections import deque
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import contextmanager
 from hashlib import sha256
 from pathlib import Path
 from urllib.parse import unquote
@@ -11,10 +12,12 @@ from urllib.parse import unquote
 from markupsafe import Markup
 
 from umplugin.core.catalogue import catalogue
+from umplugin.features.campus.pages import render_tables
 from umplugin.features.open_model.files import model_file
 from umplugin.pipeline.report_folder import Files, ReportFolder
 from umplugin.settings import Settings
 from umplugin.store import CourseInfo, Snapshot, Store
+from umplugin.views.campus import Campus
 from umplugin.views.export import export_table, exported_table
 from umplugin.views.language import language
 from umplugin.views.links import Links
@@ -27,9 +30,9 @@ from umplugin.views.viewer import Viewer, owner
 class FileLinks(Links):
     """Names a file for each address, and queues it for writing."""
 
-    def __init__(self, course: CourseInfo, student: str = "") -> None:
+    def __init__(self, course: CourseInfo, student: str = "", folder: str = "") -> None:
         super().__init__(course.id, course.site_url, course.person_links)
-        self.student = student
+        self.student, self._folder = student, folder
         self.current = ""
         self.queue: deque[tuple[str, str, Mapping[str, str]]] = deque()
         self._files: dict[tuple[object, ...], str] = {}
@@ -46,7 +49,7 @@ class FileLinks(Links):
         if key not in self._files:
             self._files[key] = self._file(path, query)
             self.queue.append((self._files[key], path, query))
-        return "../" * self.current.count("/") + self._files[key]
+        return "../" * self.current.count("/") + self._folder + self._files[key]
 
     def _file(self, path: str, query: Mapping[str, str]) -> str:
         suffix = "".join(f"-{key}-{file_name(value)}" for key, value in sorted(query.items()))
@@ -82,11 +85,26 @@ def render_site(store: Store, settings: Settings, out: Path, courses: Iterable[s
         for name in report.parts() - stored.keys():
             report.remove(name)
         written, words = report.parts(), language(settings.pages.language)
-        listed = {name: store.results.info(course) for name, course in stored.items() if name in written}
-        body = environment(words).get_template("index.html").render(courses=listed, styles=styles())
+        listed = {name: course for name, course in stored.items() if name in written}
+        with owners_campus(store, settings, listed.values()) as campus:
+            tables = render_tables(campus, "courses", "students") if len(listed) > 1 else ""
+            template = environment(words).get_template("index.html")
+            body = template.render(tables=tables, folders=listed, courses=campus.courses, styles=styles())
         return report.write_index(
             render_document(words, words.gettext("Course insights"), Markup(body)).encode()
         )
+
+
+@contextmanager
+def owners_campus(store: Store, settings: Settings, courses: Iterable[str]) -> Iterator[Campus]:
+    """With links from the index of the static pages."""
+    viewer = owner(settings.pages.language)
+
+    def links(course: CourseInfo) -> Links:
+        return FileLinks(course, folder=f"{_folder(course.id)}/")
+
+    with store.results.transaction(write=False):
+        yield Campus(store, settings, dict.fromkeys(courses, viewer), viewer.lang, links)
 
 
 def _folder(course: str) -> str:

@@ -59,7 +59,7 @@ def renew_timed(snapshot: Snapshot, packed: bytes, job: Job) -> tuple[Encoded, i
 def _timed_results(inputs: Inputs, snapshot: Snapshot) -> Encoded:
     """What they use of other analyses comes from the store, unless it has just been worked out."""
     timed = timed_analyses(inputs.settings)
-    used = {name for each in timed for name in analyses()[each].uses}
+    used = {name for each in timed for name in analyses()[each].uses}.difference(timed)
     for table in catalogue().values():
         if table.analysis in used and table not in inputs.results:
             inputs.results[table] = snapshot.why(table) or pd.DataFrame(

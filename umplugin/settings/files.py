@@ -96,7 +96,8 @@ class FileSettings(Section):
     )
     assets: str = setting(
         r"\.(css|js|mjs|map|json|xml|png|jpe?g|gif|svg|webp|avif|bmp|xbm|ico|woff2?|ttf|otf|eot)$"
-        r"|/(theme|lib|webservice)/.*\.php|ajax|pluginfile\.php|draftfile\.php|/cron\.php|/token\.php",
+        r"|/(theme|lib|webservice)/.*\.php|ajax|pluginfile\.php|draftfile\.php|/cron\.php|/token\.php"
+        r"|/blocks/umplugin/",
         "Regular expression for the paths in an access log that are not pages.",
     )
     robots: str = setting(

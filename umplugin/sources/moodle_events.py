@@ -18,11 +18,17 @@ _ECHOES = (
     "mod_assign/statement_accepted",
     "mod_quiz/attempt_autosaved",
     "mod_quiz/attempt_updated",
+    "mod_quiz/attempt_graded",
 )
 
 # The first match wins.
 _ACTIONS = {
-    "view_course": ("core/course_viewed", "core/section_viewed", "core/course_resources_list_viewed"),
+    "view_course": (
+        "core/course_viewed",
+        "core/section_viewed",
+        "core/course_resources_list_viewed",
+        "core/course_overview_viewed",
+    ),
     "print": ("booktool_print/*",),
     "read": (
         "mod_page/course_module_viewed",
@@ -83,6 +89,11 @@ def _matches(event_class: str, patterns: tuple[str, ...]) -> bool:
 def is_echo(event_class: str) -> bool:
     r"""Whether an event such as `\core\event\user_graded` only accompanies another."""
     return _matches(event_class, _ECHOES)
+
+
+def is_audit(event_class: str) -> bool:
+    """Whether it records a use of umplugin itself, which is nobody's studying."""
+    return _matches(event_class, ("block_umplugin/*",))
 
 
 @cache

@@ -2,9 +2,9 @@
 
 import json
 import sqlite3
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from itertools import chain, islice
-from typing import Any
+from typing import Any, NamedTuple
 
 from umplugin.core.days import Dates
 from umplugin.core.table import Row, Table
@@ -50,5 +50,37 @@ def select(
     found = connection.execute(
         f"WITH facts AS ({chosen}) {query}", {"course": course, "users": json.dumps(list(users or ()))}
     )
+    return _named(found)
+
+
+class Portion(NamedTuple):
+    """Some courses' facts."""
+
+    courses: Collection[str]
+    # Columns that read as NULL.
+    hidden: Collection[str] = ()
+    # Each course's own users, where not all are meant.
+    users: Mapping[str, Collection[str]] | None = None
+
+
+def select_across(
+    connection: sqlite3.Connection, table: Table, portions: Sequence[Portion], query: str, **values: object
+) -> list[Row]:
+    """The query's `facts` have a column `course` too."""
+    if not portions or f"facts_{table.name}" not in fact_tables(connection):
+        return []
+    parts = []
+    for number, (courses, hidden, users) in enumerate(portions):
+        columns = ", ".join(f"NULL AS {name}" if name in hidden else name for name in table.columns)
+        where = f"course IN (SELECT value FROM json_each(:courses{number}))"
+        values[f"courses{number}"] = json.dumps(list(courses))
+        if users is not None:
+            where += f" AND course || char(31) || user IN (SELECT value FROM json_each(:users{number}))"
+            values[f"users{number}"] = json.dumps([f"{id}\x1f{user}" for id in users for user in users[id]])
+        parts.append(f"SELECT course, {columns} FROM facts_{table.name} WHERE {where}")
+    return _named(connection.execute(f"WITH facts AS ({' UNION ALL '.join(parts)}) {query}", values))
+
+
+def _named(found: sqlite3.Cursor) -> list[Row]:
     names = [column[0] for column in found.description]
     return [dict(zip(names, row, strict=True)) for row in found]

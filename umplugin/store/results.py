@@ -157,6 +157,14 @@ class ResultStore(Database):
         found = self.connection.execute("SELECT info FROM courses WHERE id = ?", [course]).fetchone()
         return CourseInfo(**from_json(found[0])) if found else None
 
+    def headings(self) -> dict[str, Row]:
+        """What a list says of each course, far sooner than `info` would."""
+        names = ("name", "timezone", "as_of", "updated")
+        paths = ", ".join(f"'$.{name}'" for name in names)
+        query = f"SELECT id, json_extract(CAST(info AS TEXT), {paths}) FROM courses ORDER BY length(id), id"
+        found = self.connection.execute(query)
+        return {id: dict(zip(names, from_json(values), strict=True)) for id, values in found}
+
     @contextmanager
     def reading(self, course: str) -> Iterator[Snapshot | None]:
         """None for a course that has no results."""

@@ -62,7 +62,7 @@ class Access:
 
     def rows(self, table: Table) -> list[Row]:
         """The rows that the viewer may see; none where `why` gives a reason."""
-        compute = partial(self._rows, table, self._people)
+        compute = partial(self._rows, table, self.people)
         return compute() if table.typed else self.remember(("rows", table.name), compute)
 
     def own(self, table: Table) -> list[Row]:
@@ -78,7 +78,7 @@ class Access:
         """The query's `facts` are those that the viewer may see, or as many as are about `users`."""
         if self.why(table):
             return []
-        people = self._people if users is None else list(filter(self._sees, users))
+        people = self.people if users is None else list(filter(self._sees, users))
         compute = partial(self._snapshot.select, table, query, people, self.dates if dated else None)
         return self.remember((table.name, query, dated), compute) if users is None else compute()
 
@@ -219,10 +219,10 @@ class Access:
         )
 
     def _sees(self, user: str) -> bool:
-        return self._people is None or user in self._people
+        return self.people is None or user in self.people
 
     @cached_property
-    def _people(self) -> frozenset[str] | None:
+    def people(self) -> frozenset[str] | None:
         """Everyone whom the viewer may see; None for all."""
         if not self.is_teacher:
             return frozenset([self.viewer.user])
@@ -267,12 +267,12 @@ class Access:
         if self.why(table):
             return []
         if self._source(table):
-            read = self.rows if users is self._people else partial(self._rows, users=users)
+            read = self.rows if users is self.people else partial(self._rows, users=users)
             rows = summed(table, Reader(read, partial(self.select, users=users, dated=True), self.entries))
             return [row for row in rows if users is None or "user" not in row or row["user"] in users]
         table = self._allowed(table)
         rows = self._snapshot.rows(table, users if table.people else None)
-        if self._people is not None:
+        if self.people is not None:
             rows = [row for row in rows if all(self._sees(row[column]) for column in table.people)]
         if table.group and not self.whole_class:
             seen = set(filter(self._sees_group, {row[table.group] for row in rows}))

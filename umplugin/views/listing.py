@@ -1,13 +1,14 @@
 """Long tables: searched, filtered, sorted and paged without JavaScript."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from math import ceil
 from typing import Any
 from unicodedata import combining, normalize
 
 from umplugin.core.table import Row
+from umplugin.views.campus import Campus
 from umplugin.views.view import View
 
 # Fewer rows are taken in at a glance.
@@ -16,7 +17,7 @@ SORTABLE_FROM = 12
 
 @dataclass(frozen=True)
 class Listing:
-    view: View
+    view: View | Campus
     name: str
     rows: list[Row]
     total: int
@@ -50,7 +51,9 @@ class Listing:
         return f"{self.view.link(self.view.path, **named)}#um-{self.name}"
 
 
-def listing(view: View, name: str, rows: Sequence[Row], orders: Sequence[str] = (), size: int = 0) -> Listing:
+def listing(
+    view: View | Campus, name: str, rows: Sequence[Row], orders: Sequence[str] = (), size: int = 0
+) -> Listing:
     """One page of a panel's rows. `orders` are columns, "-column" if it first descends, the default first."""
     rows = found(rows, view.query.get(f"{name}_find", ""))
     order = view.query.get(f"{name}_order", "")
@@ -61,19 +64,28 @@ def listing(view: View, name: str, rows: Sequence[Row], orders: Sequence[str] = 
         rows = ordered + [row for row in rows if row[column] is None]
     size = size or view.settings.pages.rows
     pages = max(1, ceil(len(rows) / size))
-    asked = view.query.get(f"{name}_page", "")[:9]
-    page = min(max(int(asked) if asked.isdecimal() else 1, 1), pages)
+    page = min(page_asked(view, name), pages)
     return Listing(
         view, name, list(rows[(page - 1) * size : page * size]), len(rows), orders, order, page, pages
     )
 
 
+def page_asked(view: View | Campus, name: str) -> int:
+    asked = view.query.get(f"{name}_page", "")[:9]
+    return max(int(asked) if asked.isdecimal() else 1, 1)
+
+
 def found(rows: Sequence[Row], search: str) -> Sequence[Row]:
     """Those whose name or id holds each of the words."""
-    if not (words := _plain(search).split()):
+    if not search.strip():
         return rows
-    texts = (_plain(f"{row.get('name', '')} {row.get('user', '')}") for row in rows)
-    return [row for row, text in zip(rows, texts, strict=True) if all(word in text for word in words)]
+    fits = matcher(search)
+    return [row for row in rows if fits(f"{row.get('name', '')} {row.get('user', '')}")]
+
+
+def matcher(search: str) -> Callable[[str], bool]:
+    words = _plain(search).split()
+    return lambda text: all(map(_plain(text).__contains__, words))
 
 
 def _reversed(order: str) -> str:

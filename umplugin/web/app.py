@@ -15,7 +15,7 @@ from umplugin.settings import Settings
 from umplugin.store.health import trouble
 from umplugin.views.access import Forbidden
 from umplugin.views.language import Language, language
-from umplugin.web import downloads, pages, people, site
+from umplugin.web import campus, downloads, pages, people, site
 from umplugin.web.limits import PLACES, Lane, RateLimit
 from umplugin.web.service import Route, Service
 from umplugin.web.tokens import read_claims, strong_secret
@@ -30,7 +30,7 @@ def create_app(settings: Settings) -> Flask:
     app.config.update(MAX_CONTENT_LENGTH=settings.serve.max_body_bytes, PROVIDE_AUTOMATIC_OPTIONS=False)
     app.url_map.merge_slashes = False
     app.add_url_rule("/health", "GET /health", gate.health)
-    for route in (*pages.routes(), *downloads.routes(), *people.routes(), *site.routes()):
+    for route in (*pages.routes(), *downloads.routes(), *people.routes(), *campus.routes(), *site.routes()):
         rule = route.path.replace("{", "<").replace("}", ">")
         app.add_url_rule(
             rule, f"{route.method} {route.path}", partial(gate.admit, route), methods=[route.method]
@@ -76,12 +76,14 @@ class _Gate:
         )
 
     def admit(self, route: Route, course: str | None = None, **parts: str) -> Response:
-        claims = read_claims(request.headers.get("Authorization", ""), self._secret)
+        posted = request.form.get("access_token") if route.posted_token else None
+        authorization = f"Bearer {posted}" if posted else request.headers.get("Authorization", "")
+        claims = read_claims(authorization, self._secret)
         g.lang = claims.lang
         # A route that names no course takes only a token that names none.
         if claims.course != course or claims.role not in route.roles:
             raise Forbidden("You cannot open this.")
-        if claims.logged_in_as and (route.method != "GET" or claims.role == "privacy"):
+        if claims.logged_in_as and route.kind in ("writes", "privacy"):
             raise Forbidden("Nothing can be changed while you are logged in as someone else.")
         if (request.content_length or 0) > self._max_body:
             raise exceptions.RequestEntityTooLarge(N_("This is too long to save. Go back and shorten it."))

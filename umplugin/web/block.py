@@ -22,7 +22,9 @@ def write_zip(path: Path) -> None:
 
 def _contents(folder: Traversable, name: str) -> Iterator[tuple[str, bytes]]:
     for child in sorted(folder.iterdir(), key=lambda child: child.name):
+        if child.name.startswith("__"):  # What makes it package data.
+            continue
         if child.is_dir():
             yield from _contents(child, f"{name}/{child.name}")
-        elif child.name.endswith((".php", ".js")):
+        else:
             yield f"{name}/{child.name}", child.read_bytes()

@@ -28,9 +28,7 @@ def routes() -> Iterator[Route]:
 
 
 def _table(service: Service, claims: Claims, table: str) -> Response:
-    format = request.args.get("format", "csv")
-    if format not in MEDIA_TYPES:
-        raise BadRequest(f"The format must be one of {', '.join(MEDIA_TYPES)}.")
+    format = format_asked()
     try:
         wanted = exported_table(table)
     except InputError as error:
@@ -44,10 +42,18 @@ def _table(service: Service, claims: Claims, table: str) -> Response:
         quick = view.stored_bytes(wanted) < QUICK_BYTES[format]
     arguments = claims, query, wanted.name, format
     content = _exported(service, *arguments) if quick else service.aside(_exported, *arguments)
+    return table_response(content, format, f"course-{claims.course}-{wanted.name}{group}")
+
+
+def format_asked() -> str:
+    if (format := request.args.get("format", "csv")) not in MEDIA_TYPES:
+        raise BadRequest(f"The format must be one of {', '.join(MEDIA_TYPES)}.")
+    return format
+
+
+def table_response(content: bytes, format: str, name: str) -> Response:
     mark = BOM_UTF8 if format == "csv" and request.args.get("bom") == "1" else b""
-    return file_response(
-        mark + content, MEDIA_TYPES[format], f"course-{claims.course}-{wanted.name}{group}.{format}"
-    )
+    return file_response(mark + content, MEDIA_TYPES[format], f"{name}.{format}")
 
 
 def _exported(service: Service, claims: Claims, query: dict[str, str], table: str, format: str) -> bytes:

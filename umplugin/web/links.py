@@ -23,14 +23,25 @@ class ServiceLinks(Links):
             self._start = f"{root}/courses/{quote(course.id)}/"
 
     def to(self, path: str, query: Mapping[str, str]) -> str:
-        if path.startswith("export/"):
-            # Whoever clicks will open it in a spreadsheet, and Excel reads UTF-8 only after the mark.
-            query = {**query, "bom": "1"}
-        joint = "&" if "?" in self._start else "?"
-        return self._start + path + (joint + urlencode(query) if query else "")
+        return _address(self._start, path, query)
 
     def form(self, name: str) -> str:
         return self._start + name
 
     def form_fields(self) -> Mapping[str, str]:
         return {"sesskey": self._sesskey} if self._sesskey else {}
+
+
+def campus_link(claims: Claims, root: str, path: str, query: Mapping[str, str]) -> str:
+    through_moodle = (
+        f"{claims.wwwroot.rstrip('/')}/blocks/umplugin/across.php?category={claims.category}&path="
+    )
+    return _address(through_moodle if claims.wwwroot else f"{root}/across/", path, query)
+
+
+def _address(start: str, path: str, query: Mapping[str, str]) -> str:
+    if path.startswith("export/"):
+        # Whoever clicks will open it in a spreadsheet, and Excel reads UTF-8 only after the mark.
+        query = {**query, "bom": "1"}
+    joint = "&" if "?" in start else "?"
+    return start + path + (joint + urlencode(query) if query else "")

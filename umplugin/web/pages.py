@@ -69,11 +69,16 @@ def _submit(name: str, service: Service, claims: Claims) -> Response:
         with service.view(claims, {}) as after:
             place["behind"] = "1" * after.awaits_analysis
     location = view.link(student_path(view.subject) if page.path == STUDENT_PATH else page.path, **place)
-    return Response(status=303, headers={"Location": location + "#um-saved" * ("saved" in place)})
+    # The block logs what kind of thing was changed, and for whom.
+    changed = {"Umplugin-Saved": form.right, "Umplugin-About": ",".join(map(quote, sorted(view.saved_about)))}
+    return Response(status=303, headers={"Location": location + "#um-saved" * ("saved" in place), **changed})
 
 
 def _rendered(view: View, page: Page, status: int = 200) -> Response:
-    return Response(render_page(view, page), status, {"Umplugin-Title": quote(page_title(view, page))})
+    html = render_page(view, page)
+    return Response(
+        html, status, {"Umplugin-Title": quote(page_title(view, page)), "Umplugin-Page": view.path}
+    )
 
 
 def _page_at(path: str, role: str) -> tuple[Page | None, str]:

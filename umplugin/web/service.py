@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass
+from functools import partial
 from typing import Literal, TypeVar
 
 from flask import Response, has_request_context, request
@@ -13,9 +14,10 @@ from umplugin.core.phrases import N_
 from umplugin.settings import Settings
 from umplugin.store import Store
 from umplugin.store.health import RESULTS_FILE, TYPED_FILE, damage_in
+from umplugin.views.campus import Campus
 from umplugin.views.view import View
 from umplugin.web.helpers import Helpers
-from umplugin.web.links import ServiceLinks
+from umplugin.web.links import ServiceLinks, campus_link
 from umplugin.web.tokens import Claims
 
 Answer = TypeVar("Answer")
@@ -35,6 +37,8 @@ class Route:
     handler: Callable[..., Response]
     # The limits that it counts against.
     kind: Literal["reads", "downloads", "writes", "privacy"] = "reads"
+    # A token for thousands of courses is too long for a header, so it may be posted as RFC 6750 says.
+    posted_token: bool = False
 
 
 class Service:
@@ -82,6 +86,14 @@ class Service:
             root = request.script_root if has_request_context() else ""
             links = ServiceLinks(snapshot.info, claims, root, self.settings.moodle.url)
             yield View(snapshot, store.typed, claims.viewer(), self.settings, links, query, subject)
+
+    @contextmanager
+    def campus(self, claims: Claims, query: Mapping[str, str]) -> Iterator[Campus]:
+        store, root = self.store, request.script_root if has_request_context() else ""
+        links = partial(ServiceLinks, claims=claims, root=root, site_url=self.settings.moodle.url)
+        own_link = partial(campus_link, claims, root)
+        with store.results.transaction(write=False):
+            yield Campus(store, self.settings, claims.viewers(), claims.lang, links, own_link, query)
 
     def _identity(self) -> list[int]:
         files = (self.settings.store / name for name in (TYPED_FILE, RESULTS_FILE))

@@ -20,31 +20,20 @@ SECRET_LENGTH = 32
 SECRET_CHARACTERS = 8
 
 
-class Claims(BaseModel):
-    """A claim that is left out grants nothing, except that a teacher of the whole class may configure it."""
+class Rights(BaseModel):
+    """What may differ from course to course. One that is left out grants nothing."""
 
     model_config = ConfigDict(frozen=True, coerce_numbers_to_str=True)
 
-    sub: str = Field(min_length=1)
-    # None only in a request about the whole site.
-    course: str | None
-    role: Literal["teacher", "student", "privacy", "site"]
+    # Those that these are for, in a request across courses.
+    courses: frozenset[str] = frozenset()
     groups: frozenset[str] | None = frozenset()
-    lang: str = "en"
     grades: bool = False
-    logged_in_as: bool = False
-    configure: bool = True
+    full_names: bool = False
     openable: frozenset[str] | None = None
     unlisted: frozenset[str] = frozenset()
-    frozen: bool = False
-    full_names: bool = False
-    timezone: str = ""
-    messaging: bool = True
-    sends: bool = False
-    wwwroot: str = Field("", pattern="^(https?://.+)?$")
-    sesskey: str = ""
 
-    @field_validator("groups", "openable", "unlisted", mode="before")
+    @field_validator("courses", "groups", "openable", "unlisted", mode="before")
     @classmethod
     def _unpacked(cls, ids: object) -> object:
         """A long list comes as the steps between its ids, with commas, deflated and in base64."""
@@ -56,6 +45,27 @@ class Claims(BaseModel):
             raise ValueError("not deflated") from None
         return list(map(str, accumulate(map(int, steps.split(b",")))))
 
+
+class Claims(Rights):
+    """A claim that is left out grants nothing, except that a teacher of the whole class may configure it."""
+
+    sub: str = Field(min_length=1)
+    # None in a request across courses, or about the whole site.
+    course: str | None
+    role: Literal["teacher", "student", "manager", "privacy", "site"]
+    across: tuple[Rights, ...] = ()
+    # The LMS's category that a manager's links stay in; 0 for the site.
+    category: int = 0
+    lang: str = "en"
+    logged_in_as: bool = False
+    configure: bool = True
+    frozen: bool = False
+    timezone: str = ""
+    messaging: bool = True
+    sends: bool = False
+    wwwroot: str = Field("", pattern="^(https?://.+)?$")
+    sesskey: str = ""
+
     @field_validator("timezone")
     @classmethod
     def _known_zone(cls, zone: str) -> str:
@@ -65,23 +75,33 @@ class Claims(BaseModel):
         except (KeyError, ValueError, OSError):
             return ""
 
-    def viewer(self) -> Viewer:
-        assert self.role == "teacher" or self.role == "student"
+    def viewers(self) -> dict[str, Viewer]:
+        """For each course that a request across courses is about."""
+        return {
+            course: viewer
+            for rights in self.across
+            for viewer in [self.viewer(rights)]
+            for course in sorted(rights.courses)
+        }
+
+    def viewer(self, rights: Rights | None = None) -> Viewer:
+        assert self.role in ("teacher", "student", "manager")
+        rights = rights or self
         return Viewer(
             user=self.sub,
-            role=self.role,
-            groups=self.groups,
-            grades=self.grades,
+            role="student" if self.role == "student" else "teacher",
+            groups=rights.groups,
+            grades=rights.grades,
             configure=self.configure,
             logged_in_as=self.logged_in_as,
             lang=self.lang,
             names_in=self.lang.lower().replace("-", "_"),
             timezone=self.timezone,
-            openable=self.openable,
-            unlisted=self.unlisted,
+            openable=rights.openable,
+            unlisted=rights.unlisted,
             frozen=self.frozen,
             sends=self.sends,
-            full_names=self.full_names,
+            full_names=rights.full_names,
         )
 
 

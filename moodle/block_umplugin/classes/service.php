@@ -1,8 +1,24 @@
 <?php
+// This file is part of Moodle - https://moodle.org/
+//
+// Moodle is free software: you can redistribute it and/or modify
+// it under the terms of the GNU General Public License as published by
+// the Free Software Foundation, either version 3 of the License, or
+// (at your option) any later version.
+//
+// Moodle is distributed in the hope that it will be useful,
+// but WITHOUT ANY WARRANTY; without even the implied warranty of
+// MERCHANTABILITY or FITNESS FOR A PARTICULAR PURPOSE.  See the
+// GNU General Public License for more details.
+//
+// You should have received a copy of the GNU General Public License
+// along with Moodle.  If not, see <https://www.gnu.org/licenses/>.
+
 /**
  * Calls to the umplugin service.
  *
  * @package block_umplugin
+ * @copyright 2027 The umplugin authors
  * @license https://www.gnu.org/copyleft/gpl.html GNU GPL v3 or later
  */
 
@@ -12,6 +28,12 @@ namespace block_umplugin;
  * The only place that talks to the service.
  */
 final class service {
+    /** @var callable|null Answers in place of the service, under PHPUnit alone. */
+    public static $standin = null;
+
+    /** What Moodle's own tasks and checks state. */
+    public const SITE_CLAIMS = ['sub' => '0', 'course' => null, 'role' => 'site'];
+
     /**
      * Whether an administrator has entered an address and a secret.
      */
@@ -40,12 +62,20 @@ final class service {
         if (!self::is_configured()) {
             return new response(0);
         }
+        if (PHPUNIT_TEST) {
+            return self::$standin ? (self::$standin)($method, $path, $claims, $form) : new response(0);
+        }
         $config = get_config('block_umplugin');
         $milliseconds ??= 1000 * $config->pagetimeout;
 
         // Moodle's blocklist covers loopback. It is lifted for this call alone, whose host only an administrator sets.
         $curl = new \curl(['ignoresecurity' => true, 'proxy' => false]);
-        $curl->setHeader(['Authorization: Bearer ' . token::sign($claims, trim($config->secret)), 'Expect:']);
+        $curl->setHeader(['Expect:']);
+        if (isset($claims['across'])) {
+            $form = 'access_token=' . token::sign_across($claims, trim($config->secret));
+        } else {
+            $curl->setHeader(['Authorization: Bearer ' . token::sign($claims, trim($config->secret))]);
+        }
         $options = [
             'CURLOPT_CUSTOMREQUEST' => $method,
             'CURLOPT_FOLLOWLOCATION' => false,
@@ -77,21 +107,5 @@ final class service {
             $outage->set('since', time());
         }
         return $response;
-    }
-
-    /**
-     * The name of the language string that says what is wrong with the connection, or null if it works.
-     */
-    public static function diagnose(): ?string {
-        if (!self::is_configured()) {
-            return 'notconfigured';
-        }
-        // There is no course 0, so the service checks the token and then has nothing to work out.
-        $claims = ['sub' => '0', 'course' => '0', 'role' => 'student'];
-        $response = self::request('GET', '/courses/0/portlet', $claims, '', (int) get_config('block_umplugin', 'portlettimeout'));
-        if ($response->status === 401) {
-            return 'wrongsecret';
-        }
-        return $response->failed() ? 'unreachable' : null;
     }
 }

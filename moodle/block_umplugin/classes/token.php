@@ -1,8 +1,24 @@
 <?php
+// This file is part of Moodle - https://moodle.org/
+//
+// Moodle is free software: you can redistribute it and/or modify
+// it under the terms of the GNU General Public License as published by
+// the Free Software Foundation, either version 3 of the License, or
+// (at your option) any later version.
+//
+// Moodle is distributed in the hope that it will be useful,
+// but WITHOUT ANY WARRANTY; without even the implied warranty of
+// MERCHANTABILITY or FITNESS FOR A PARTICULAR PURPOSE.  See the
+// GNU General Public License for more details.
+//
+// You should have received a copy of the GNU General Public License
+// along with Moodle.  If not, see <https://www.gnu.org/licenses/>.
+
 /**
  * The signed statement that goes with each request.
  *
  * @package block_umplugin
+ * @copyright 2027 The umplugin authors
  * @license https://www.gnu.org/copyleft/gpl.html GNU GPL v3 or later
  */
 
@@ -30,6 +46,14 @@ final class token {
         // Without these, the service goes by what could be opened at its last run.
         $shorter = array_diff_key($claims, ['openable' => 0, 'unlisted' => 0]);
         return strlen($token) <= self::MOST_BYTES ? $token : self::encoded($shorter, $secret);
+    }
+
+    /**
+     * The same for claims across courses, which go in a request's body and may have any length.
+     */
+    public static function sign_across(array $claims, string $secret): string {
+        $claims['across'] = array_map(fn($rights) => array_map([self::class, 'packed'], $rights), $claims['across']);
+        return self::encoded($claims, $secret);
     }
 
     /**

@@ -178,12 +178,28 @@ def test_choosing_courses(own_sample, tmp_path):
         chosen(categories=[9])
     execute(
         own_sample,
-        "CREATE TABLE mdl_block_instances (blockname, parentcontextid, showinsubcontexts)",
-        "INSERT INTO mdl_block_instances VALUES ('umplugin', 141, 0), ('html', 85, 0), ('umplugin', 1, 0)",
+        "CREATE TABLE mdl_block_instances (blockname, parentcontextid, showinsubcontexts, pagetypepattern)",
+        "INSERT INTO mdl_block_instances VALUES ('umplugin', 141, 0, '*'), ('html', 85, 0, '*')",
+        "INSERT INTO mdl_block_instances VALUES ('umplugin', 1, 0, '*'), ('umplugin', 1, 1, 'my-index')",
     )
     assert chosen(only_with_block=True) == ["3"]
-    execute(own_sample, "INSERT INTO mdl_block_instances VALUES ('umplugin', 82, 1)")
+    execute(own_sample, "INSERT INTO mdl_block_instances VALUES ('umplugin', 82, 1, '*')")
     assert chosen(only_with_block=True) == ["2", "3"]
+
+
+@pytest.mark.parametrize(
+    ("categories", "expected"),
+    [("", ["2", "3"]), ("2", ["2"]), ("0", ["2", "3"]), ("999", []), ("3,4", ["2", "3"])],
+)
+def test_the_run_follows_the_categories_chosen_in_moodle(own_sample, tmp_path, categories, expected):
+    execute(
+        own_sample,
+        "CREATE TABLE mdl_block_instances (blockname, parentcontextid, showinsubcontexts, pagetypepattern)",
+        "INSERT INTO mdl_block_instances VALUES ('umplugin', 1, 1, 'course-view-*')",
+        f"INSERT INTO mdl_config_plugins VALUES (99999, 'block_umplugin', 'categories', '{categories}')",
+    )
+    for only_with_block in (False, True):
+        assert site_at(own_sample, tmp_path, only_with_block=only_with_block).course_ids() == expected
 
 
 def test_the_servers_zone_is_a_stated_guess(changed, monkeypatch):

@@ -50,17 +50,22 @@ def own_work(view: View) -> dict[str, Any] | None:
     }
 
 
-@panel({STUDENT_BLOCK: 5})
-def due_next(view: View) -> dict[str, Any] | None:
-    """What is overdue and what comes next, by the student's own deadlines."""
+def open_work(view: View) -> tuple[list[Row], list[Row]]:
+    """What is overdue, the latest first, and what is to come, by the student's own deadlines."""
     rows, now = work_of(view, view.subject), view.course.as_of
     overdue = [
         row
         for row in reversed(rows)
         if row["state"] == "missing" and not (row["shut"] and now - row["due"] > SHUT_SHOWN_FOR)
     ]
-    coming = [row for row in rows if row["state"] == "due"]
-    if not (overdue or coming):
+    return overdue, [row for row in rows if row["state"] == "due"]
+
+
+@panel({STUDENT_BLOCK: 5})
+def due_next(view: View) -> dict[str, Any] | None:
+    """Left out beneath the list that gathers all of a student's courses."""
+    overdue, coming = open_work(view)
+    if not (overdue or coming) or "gathered" in view.query:
         return None
     return {
         "overdue": overdue[:OVERDUE_SHOWN],

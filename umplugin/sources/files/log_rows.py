@@ -7,9 +7,9 @@ from umplugin.sources.bulk_rows import WRITTEN_IN_BULK, bulk_rows
 from umplugin.sources.files.labels import Mask, combinations, from_numbers, labelled, relabel, where
 from umplugin.sources.files.log_people import find_people, resets_in, students_in
 from umplugin.sources.files.part import CoursePart, Reading
-from umplugin.sources.moodle.log_rows import NO_USER, REASONS
+from umplugin.sources.moodle.log_rows import AUDIT, NO_USER, REASONS
 from umplugin.sources.moodle.outline import HOME
-from umplugin.sources.moodle_events import action_of, is_deed, is_echo
+from umplugin.sources.moodle_events import action_of, is_audit, is_deed, is_echo
 
 GUEST_ID = "1"
 # Why rows are left out.
@@ -20,7 +20,7 @@ def log_part(file: str, rows: pd.DataFrame, items: pd.DataFrame, reading: Readin
     """`rows` are oldest first. They have a time, an object number, and categoricals: user, related, item,
     dropped, and event, such as "mod_forum/post_created". `items` has item, name and kind.
     """
-    rows = rows.assign(dropped=_with_bulk(rows))
+    rows = rows.assign(dropped=_left_out(rows))
     action = relabel(rows["event"], action_of)
     item, chapters = _items_of(rows, action)
     events = rows[["user", "time", "object", "dropped"]].assign(
@@ -36,14 +36,16 @@ def log_part(file: str, rows: pd.DataFrame, items: pd.DataFrame, reading: Readin
     )
 
 
-def _with_bulk(rows: pd.DataFrame) -> pd.Categorical:
+def _left_out(rows: pd.DataFrame) -> pd.Categorical:
     dropped = rows["dropped"].array
-    own = np.flatnonzero((dropped == "") & (rows["user"] != "").to_numpy())
+    audit = where(rows["event"], is_audit)
+    own = np.flatnonzero((dropped == "") & (rows["user"] != "").to_numpy() & ~audit)
     user, event = (rows[name].array.codes[own] for name in ("user", "event"))
     bulk = own[bulk_rows(rows["time"].to_numpy()[own], user, event, where(rows["event"], is_deed)[own])]
     codes = dropped.codes.astype(np.int16)
     codes[bulk] = len(dropped.categories)
-    return labelled(codes, [*dropped.categories, WRITTEN_IN_BULK])
+    codes[audit] = len(dropped.categories) + 1
+    return labelled(codes, [*dropped.categories, WRITTEN_IN_BULK, REASONS[AUDIT]])
 
 
 def _items_of(rows: pd.DataFrame, action: pd.Categorical) -> tuple[pd.Categorical, list[tuple[str, str]]]:

@@ -24,6 +24,7 @@ _ESCAPES = {"n": "\n", "t": "\t", "r": "\r"}
 
 @dataclass(frozen=True)
 class SiteConfig:
+    path: Path
     url: sa.URL
     # Every plain `$CFG` value but the password. They override the config table, as in Moodle.
     values: dict[str, str]
@@ -37,6 +38,9 @@ def read_config_php(path: Path, account_given: bool = False) -> SiteConfig:
         raise InputError(f"Cannot read {path}: {error.strerror}. Check the path, or give a URL.") from None
     written = dict(_ASSIGNMENT.findall(text)) | dict(re.findall(_OPTION, _REPLICAS.sub("", text), re.S))
     if "dbtype" not in written:
+        # From Moodle 5.1, the one in the web server's folder only loads the one above it.
+        if (folder := path.absolute().parent).name == "public" and (folder.parent / path.name).exists():
+            return read_config_php(folder.parent / path.name, account_given)
         raise InputError(f"{path} sets no $CFG->dbtype. Give Moodle's main config.php, or a database URL.")
     values = {name: value for name, code in written.items() if (value := _value(code.strip())) is not None}
     needed = [
@@ -52,7 +56,7 @@ def read_config_php(path: Path, account_given: bool = False) -> SiteConfig:
             f"{path} works out {computed[0]} in PHP or takes it from a variable that is not set here. "
             "Give a database URL instead."
         )
-    return SiteConfig(_url(values, path), {name: values[name] for name in values.keys() - {"dbpass"}})
+    return SiteConfig(path, _url(values, path), {name: values[name] for name in values.keys() - {"dbpass"}})
 
 
 def _value(code: str) -> str | None:

@@ -13,9 +13,9 @@ from umplugin.core.arrays import Mask
 from umplugin.core.phrases import N_
 from umplugin.sources.bulk_rows import WRITTEN_IN_BULK, bulk_rows
 from umplugin.sources.moodle.enrolments import Seen
-from umplugin.sources.moodle.log_rows import NO_USER, REASONS, numbers
+from umplugin.sources.moodle.log_rows import AUDIT, NO_USER, REASONS, numbers
 from umplugin.sources.moodle.outline import HOME
-from umplugin.sources.moodle_events import action_of, is_deed, is_echo
+from umplugin.sources.moodle_events import action_of, is_audit, is_deed, is_echo
 
 _RESET = r"\core\event\course_reset_ended"
 BEFORE_RESET = N_("from before the course was reset")
@@ -47,6 +47,7 @@ def events_of(log: pa.Table, as_of: int, guests: list[int]) -> Events:
     names, codes = event.dictionary.to_pylist(), event.indices.to_numpy()
     time, actor = numbers(log, "time"), numbers(log, "actor")
     actor = np.where(np.isin(actor, guests), NO_USER, actor)
+    actor[np.array(list(map(is_audit, names)), bool)[codes]] = AUDIT
     resets = time[codes == (names.index(_RESET) if _RESET in names else -1)].tolist()
     counts = np.bincount(-actor[actor < 0], minlength=len(REASONS) + 1).tolist()
     dropped = {reason: counts[-code] for code, reason in REASONS.items()}

@@ -40,6 +40,8 @@ class Facts:
     external_log: str | None = None
     # The time of the log's oldest row.
     log_begins: int = 0
+    # The categories that are chosen in the block's settings; 0 stands for the whole site.
+    turned_on: tuple[int, ...] = ()
 
     def ids(self, name: str) -> list[int]:
         return _numbers(self.config.get(name, ""))
@@ -77,12 +79,13 @@ def read_facts(queries: Queries, forced: Mapping[str, str]) -> Facts:
     for row in queries.rows("inherited_roles"):
         holders[row.contextid].append(Holder(row.roleid, row.userid, person_name(row, config)))
     administrators = queries.rows("administrators", users=_numbers(config.get("siteadmins", "")))
-    logging = dict(map(tuple, queries.guarded_rows("log_stores")))
-    stores = logging.get("enabled_stores", "logstore_standard").split(",")
+    plugins = dict(map(tuple, queries.guarded_rows("plugin_config")))
+    stores = plugins.get("enabled_stores", "logstore_standard").split(",")
     return Facts(
         config=dict(sorted(config.items())),
         log_enabled="logstore_standard_log" in queries.tables and "logstore_standard" in stores,
-        external_log=logging.get("dbtable", "") if "logstore_database" in stores else None,
+        external_log=plugins.get("dbtable", "") if "logstore_database" in stores else None,
+        turned_on=tuple(_numbers(plugins.get("categories") or "")),
         kinds=kinds,
         administrators={row.userid: person_name(row, config) for row in administrators},
         deleted_users=frozenset(user for (user,) in queries.rows("deleted_users")),

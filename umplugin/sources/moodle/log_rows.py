@@ -10,13 +10,14 @@ from numpy.typing import NDArray
 from umplugin.core.phrases import N_
 
 # These stand in `actor` for a row that is nobody's own doing. log_actor.sql sets the first four.
-NO_USER, ERASED = -4, -5
+NO_USER, ERASED, AUDIT = -4, -5, -6
 REASONS = {
     -1: N_("anonymous"),
     -2: N_("logged in as someone else"),
     -3: N_("made by a script or a restore"),
     NO_USER: N_("by a guest or the system"),
     ERASED: N_("by a deleted or erased user"),
+    AUDIT: N_("about the use of learning analytics"),
 }
 _CHAPTER_EVENTS = pa.array([r"\mod_book\event\chapter_viewed", r"\booktool_print\event\chapter_printed"])
 

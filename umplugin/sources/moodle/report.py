@@ -7,6 +7,8 @@ from datetime import datetime
 from typing import TYPE_CHECKING
 from zoneinfo import ZoneInfo
 
+from sqlalchemy import URL
+
 from umplugin.core.phrases import say
 from umplugin.sources.database.address import describe
 from umplugin.sources.moodle.account import account_sql
@@ -16,7 +18,7 @@ if TYPE_CHECKING:
     from umplugin.sources.moodle.site import MoodleSite
 
 
-def report(site: "MoodleSite") -> Iterator[str]:
+def report(site: "MoodleSite", account: URL | None = None) -> Iterator[str]:
     # Wrapping also keeps a line break in any value from ending the comment.
     for finding in _findings(site):
         yield from _comment(finding)
@@ -25,7 +27,7 @@ def report(site: "MoodleSite") -> Iterator[str]:
     elif site.queries.restricted:
         yield from _comment("This account is restricted already. For its SQL, check with Moodle's own.")
     else:
-        yield from _account(site)
+        yield from _account(site, account or account_url(site))
 
 
 def _findings(site: "MoodleSite") -> Iterator[str]:
@@ -48,10 +50,12 @@ def _findings(site: "MoodleSite") -> Iterator[str]:
         yield f"Warning: {say(warning)}"
 
 
-def _account(site: "MoodleSite") -> Iterator[str]:
-    # The ending satisfies the servers' usual password policy.
-    password = f"{secrets.token_hex(16)}_Um1"
-    url = site.database.url.set(username=ACCOUNT, password=password)
+def account_url(site: "MoodleSite") -> URL:
+    """With a new password, whose ending satisfies the servers' usual policy."""
+    return site.database.url.set(username=ACCOUNT, password=f"{secrets.token_hex(16)}_Um1")
+
+
+def _account(site: "MoodleSite", url: URL) -> Iterator[str]:
     with_text = site.settings.preferences.relational_index
     hidden = (
         "IP addresses, password hashes, who made anonymous log rows, or the secrets in Moodle's configuration"
@@ -68,7 +72,7 @@ def _account(site: "MoodleSite") -> Iterator[str]:
         " password and its SOURCE; to start afresh, drop it first. A new account's SOURCE is:"
     )
     yield f"--   {url.render_as_string(hide_password=False)}"
-    yield from account_sql(site.queries, password, MESSAGE_COLUMNS if with_text else {})
+    yield from account_sql(site.queries, str(url.password), MESSAGE_COLUMNS if with_text else {})
 
 
 def _comment(text: str) -> list[str]:

@@ -68,7 +68,7 @@ def guarded_course_rows(queries: Queries, name: str, course: int) -> list[Any]:
 def routines(queries: Queries) -> Iterator[Routine]:
     """The body is None where the site lacks the table and nothing calls it."""
     yield Routine("config", (), "name text, value text", queries.sql("config", names=CONFIG_NAMES))
-    yield Routine("log_stores", (), "name text, value text", queries.sql("log_stores"))
+    yield Routine("plugin_config", (), "name text, value text", queries.sql("plugin_config"))
     for name, (columns, query) in _OF_A_COURSE.items():
         nothing = f"SELECT {', '.join(_EMPTY[column.split()[1]] for column in columns.split(', '))} LIMIT 0"
         yield Routine(name, ("given_course",), columns, query(queries, Sql("given_course")) or Sql(nothing))

@@ -24,7 +24,7 @@ OPTIONAL = {
     "assign_overrides": "assignid userid groupid sortorder allowsubmissionsfromdate duedate cutoffdate",
     "assign_submission": "assignment userid groupid status timemodified",
     "assign_user_flags": "assignment userid extensionduedate",
-    "block_instances": "blockname parentcontextid showinsubcontexts",
+    "block_instances": "blockname parentcontextid showinsubcontexts pagetypepattern",
     "book_chapters": "bookid pagenum title hidden",
     "choice": "course name timeopen timeclose",
     "choice_answers": "choiceid userid timemodified",

@@ -82,22 +82,26 @@ class MoodleSite:
         return [str(course.id) for course in self._courses()]
 
     def course_ids(self) -> list[str]:
-        """The courses that the settings choose."""
+        """The courses that the settings choose, and Moodle's own."""
         moodle, courses = self.settings.moodle, self._courses()
+        known = dict(map(tuple, self.queries.rows("categories")))
         if moodle.categories:
-            known = dict(map(tuple, self.queries.rows("categories")))
             if unknown := sorted(set(moodle.categories) - known.keys()):
                 raise InputError(f"There is no category {unknown[0]}. Correct moodle.categories.")
             chosen = {known[category] for category in moodle.categories}
             courses = [course for course in courses if chosen.intersection(contexts(course))]
-        if moodle.only_with_block:
+        turned_on = self.facts.turned_on
+        if (moodle.only_with_block or turned_on) and 0 not in turned_on:
             blocks = self.queries.rows("blocks")
             own = {block.parentcontextid for block in blocks}
-            inherited = {block.parentcontextid for block in blocks if block.showinsubcontexts}
+            above = {block.parentcontextid for block in blocks if block.showinsubcontexts}
+            if turned_on:
+                # A block that is placed for the whole site then shows only in those categories.
+                above = above.intersection(known.values()).union(map(known.get, turned_on))
             courses = [
                 course
                 for course in courses
-                if own.intersection(contexts(course)[-1:]) or inherited.intersection(contexts(course))
+                if own.intersection(contexts(course)[-1:]) or above.intersection(contexts(course))
             ]
         return [str(course.id) for course in courses]
 

@@ -11,7 +11,7 @@ from umplugin.core.arrays import Ints, Mask
 from umplugin.core.course import Course
 
 # These have no page of their own to open.
-_NOT_ACTIVITIES = ("course", "label", "subsection")
+_NOT_ACTIVITIES = ("course", "label", "subsection", "qbank")
 
 
 @dataclass(frozen=True)

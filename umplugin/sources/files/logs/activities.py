@@ -88,7 +88,10 @@ def from_names(
 
     parts = {text: split_context(text) for text in context.categories}
     codes, distinct = combinations(component, name, relabel(context, lambda text: parts[text][1]))
-    types = [EventType(source, title, prefix, event_named(title)) for source, title, prefix in distinct]
+    types = [
+        EventType(source, title, prefix, "block_umplugin/any" if "umplugin" in source else event_named(title))
+        for source, title, prefix in distinct
+    ]
     kinds = {prefix: kind for kind, prefix, _ in parts.values() if kind}
     Inference(types, rows.assign(type=np.asarray(codes)), settings).run(kinds)
     events = [

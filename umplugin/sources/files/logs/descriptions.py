@@ -13,7 +13,9 @@ _COURSE = re.compile(r"viewed the (?:section number '0' of the )?course with id 
 
 # How each event's sentence goes on after its subject. A group marks the object's id; the first match wins.
 _SENTENCES = {
+    "block_umplugin/any": r".{0,40}\blearning analytics\b",
     "core/course_viewed": r"viewed the (?:section number '0' of the )?course with",
+    "core/course_overview_viewed": r"viewed the course activity overview",
     "core/section_viewed": r"viewed the section with",
     "core/course_resources_list_viewed": r"viewed the list of resources",
     "mod_*/course_module_viewed": r"viewed the '\w+' activity",
@@ -35,6 +37,7 @@ _SENTENCES = {
     "mod_forum/user_report_viewed": r"viewed the user report for the user .* viewing mode",
     "mod_quiz/attempt_preview_started": r"had their attempt with id '0' previewed",
     "mod_quiz/attempt_reviewed": r"reviewed quiz attempt|had their attempt with id '0' reviewed",
+    "mod_quiz/attempt_graded": r"the attempt with id 0 .* had automatic grading",
     "mod_quiz/attempt_abandoned": r"had their attempt",
     "mod_quiz/attempt_started": r"started the attempt",
     "mod_quiz/attempt_submitted": r"submitted the attempt",

@@ -1,10 +1,26 @@
+// This file is part of Moodle - https://moodle.org/
+//
+// Moodle is free software: you can redistribute it and/or modify
+// it under the terms of the GNU General Public License as published by
+// the Free Software Foundation, either version 3 of the License, or
+// (at your option) any later version.
+//
+// Moodle is distributed in the hope that it will be useful,
+// but WITHOUT ANY WARRANTY; without even the implied warranty of
+// MERCHANTABILITY or FITNESS FOR A PARTICULAR PURPOSE.  See the
+// GNU General Public License for more details.
+//
+// You should have received a copy of the GNU General Public License
+// along with Moodle.  If not, see <https://www.gnu.org/licenses/>.
+
 /**
  * Reports how long a page or book was visible, and how often it was scrolled and printed. Nothing else is sent.
  *
+ * @module block_umplugin/signals
+ * @copyright 2027 The umplugin authors
  * @license https://www.gnu.org/copyleft/gpl.html GNU GPL v3 or later
  */
-(() => {
-    const {endpoint, sesskey, cmid} = document.currentScript.dataset;
+define([], () => ({init(endpoint, sesskey, cmid) {
     const REPORT_EVERY_MS = 60000;
     // One gesture fires many scroll events; a pause this long ends it.
     const GESTURE_GAP_MS = 400;
@@ -65,4 +81,4 @@
     document.addEventListener('visibilitychange', () => (document.hidden ? report() : noteInput()));
     window.addEventListener('pagehide', report);
     setInterval(report, REPORT_EVERY_MS);
-})();
+}}));
