@@ -35,7 +35,10 @@ def fill(folder: Path) -> Path:
     store, chance = Store(folder / "store"), random.Random(0)
     with store.results.reading(COURSE) as snapshot:
         info = snapshot.info
-        frames = {table: pd.DataFrame(snapshot.rows(table), dtype=object) for table in (STANDINGS, ATTENTION, WITHOUT_MARKS)}
+        frames = {
+            table: pd.DataFrame(snapshot.rows(table), dtype=object)
+            for table in (STANDINGS, ATTENTION, WITHOUT_MARKS)
+        }
     own, names = frames[STANDINGS]["user"].tolist(), frames[STANDINGS]["name"].tolist()
     flagged = frames[STANDINGS]["user"][frames[STANDINGS]["marked_flagged"] == 1].tolist()
     seats = [

@@ -50,7 +50,7 @@ def select(
     found = connection.execute(
         f"WITH facts AS ({chosen}) {query}", {"course": course, "users": json.dumps(list(users or ()))}
     )
-    return _named(found)
+    return list(_named(found))
 
 
 class Portion(NamedTuple):
@@ -65,7 +65,7 @@ class Portion(NamedTuple):
 
 def select_across(
     connection: sqlite3.Connection, table: Table, portions: Sequence[Portion], query: str, **values: object
-) -> list[Row]:
+) -> Iterable[Row]:
     """The query's `facts` have a column `course` too."""
     if not portions or f"facts_{table.name}" not in fact_tables(connection):
         return []
@@ -81,6 +81,6 @@ def select_across(
     return _named(connection.execute(f"WITH facts AS ({' UNION ALL '.join(parts)}) {query}", values))
 
 
-def _named(found: sqlite3.Cursor) -> list[Row]:
+def _named(found: sqlite3.Cursor) -> Iterable[Row]:
     names = [column[0] for column in found.description]
-    return [dict(zip(names, row, strict=True)) for row in found]
+    return (dict(zip(names, row, strict=True)) for row in found)

@@ -2,7 +2,7 @@
 
 import json
 import time
-from collections.abc import Callable, Collection, Mapping
+from collections.abc import Callable, Collection, Iterable
 from dataclasses import replace
 from functools import reduce
 from pathlib import Path
@@ -32,19 +32,22 @@ class TypedStore(Database):
 
     def entries(self, since: int = 0, **where: str) -> list[Entry]:
         """Those that match every given one of course, kind, user, key and author."""
-        return self._select(f"{_condition(where)} AND updated >= {since:d}", where)
-
-    def in_courses(self, courses: Collection[str], kind: str, since: int = 0) -> list[Entry]:
-        condition = "course IN (SELECT value FROM json_each(:ids)) AND kind = :kind AND updated >= :since"
-        return self._select(condition, {"ids": json.dumps(list(courses)), "kind": kind, "since": since})
-
-    def _select(self, condition: str, values: Mapping[str, object]) -> list[Entry]:
-        query = f"SELECT {_COLUMNS} FROM entries WHERE {condition} ORDER BY course, kind, user, key"
-        rows = self.connection.execute(query, values)
+        query = f"SELECT {_COLUMNS} FROM entries WHERE {_condition(where)} AND updated >= {since:d}"
+        rows = self.connection.execute(f"{query} ORDER BY course, kind, user, key", where)
         return [
             Entry(course, kind, user, key, json.loads(value), *rest)
             for course, kind, user, key, value, *rest in rows
         ]
+
+    def select_across(self, courses: Collection[str], kind: str, query: str) -> Iterable[tuple[Any, ...]]:
+        """The query's `chosen` are the courses' entries of a kind that teachers may read."""
+        chosen = (
+            "SELECT course, user, key, value, updated FROM entries "
+            "WHERE course IN (SELECT value FROM json_each(?)) AND kind = ? AND readers LIKE '%teachers'"
+        )
+        return self.connection.execute(
+            f"WITH chosen AS ({chosen}) {query}", [json.dumps(list(courses)), kind]
+        )
 
     def read_by_analyses(self, course: str, at_once: bool = False) -> list[Entry]:
         """Unsigned, since they may travel to another machine."""

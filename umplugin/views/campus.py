@@ -1,11 +1,10 @@
 """One viewer's window on many courses. In each, it shows no more than `Access` does."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from functools import cached_property
 from typing import Any
 from urllib.parse import parse_qsl
 
-from umplugin.core.entries import Entry
 from umplugin.core.table import Row, Table
 from umplugin.settings import Settings
 from umplugin.store import CourseInfo, Snapshot, Store
@@ -73,9 +72,17 @@ class Campus:
         return noted(self._store.typed, ORIGIN).get("", {}).get("kind") == "files"
 
     def select(
-        self, table: Table, query: str, functions: Mapping[str, Any] = {}, **values: object
-    ) -> list[Row]:
-        """The query's `facts` are those that the viewer may see, and it may call the `functions`."""
+        self,
+        table: Table,
+        query: str,
+        functions: Mapping[str, Any] = {},
+        by_course: bool = False,
+        **values: Any,
+    ) -> Iterator[Row]:
+        """The query's `facts` are those that the viewer may see, and it may call the `functions`.
+
+        One that is `by_course` never sets courses side by side, and is then spared a sort.
+        """
         connection, by_rights = self._store.results.connection, dict[tuple[bool, ...], list[str]]()
         for name, function in functions.items():
             connection.create_function(name, -1, function)
@@ -90,16 +97,18 @@ class Campus:
             )
             for (grades, full_names, whole), ids in by_rights.items()
         ]
-        return select_across(connection, table, portions, query, **values)
+        for together in ([portion] for portion in portions) if by_course else [portions]:
+            yield from select_across(connection, table, together, query, **values)
 
-    def entries(self, kind: str, since: int = 0) -> dict[str, list[Entry]]:
-        """By course, what the viewer may read of it."""
-        found: dict[str, list[Entry]] = {}
-        for entry in self._store.typed.in_courses(self.courses, kind, since):
-            view = None if self._viewers[entry.course].groups is None else self.view(entry.course)
-            if "teachers" in entry.readers and (not view or entry.user in (view.people or ())):
-                found.setdefault(entry.course, []).append(entry)
-        return found
+    def select_entries(self, kind: str, query: str) -> Iterator[tuple[Any, ...]]:
+        """The query's `chosen` are the entries that teachers may read.
+
+        Its rows begin with course and user.
+        """
+        for row in self._store.typed.select_across(self.courses, kind, query):
+            view = None if self._viewers[row[0]].groups is None else self.view(row[0])
+            if not view or row[1] in (view.people or ()):
+                yield row
 
     def link(self, path: str, **query: str) -> str:
         chosen = {key: value for key, value in query.items() if value}

@@ -83,8 +83,12 @@ def found(rows: Sequence[Row], search: str) -> Sequence[Row]:
     return [row for row in rows if fits(f"{row.get('name', '')} {row.get('user', '')}")]
 
 
+def search_words(search: str) -> list[str]:
+    return _plain(search).split()
+
+
 def matcher(search: str) -> Callable[[str], bool]:
-    words = _plain(search).split()
+    words = search_words(search)
     return lambda text: all(map(_plain(text).__contains__, words))
 
 

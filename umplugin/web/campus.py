@@ -1,10 +1,11 @@
 """Routes across courses. They only read, and are posted to because their tokens are long."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 from urllib.parse import quote
 
-from flask import Response, request
+from flask import Response, copy_current_request_context, request
 
 from umplugin.features.campus import ACROSS
 from umplugin.features.campus.pages import TITLES, render_tables, render_work
@@ -15,17 +16,22 @@ from umplugin.web.service import Route, Service
 from umplugin.web.tokens import Claims
 
 MANAGER = frozenset(["manager"])
-# The students of more courses take long to write, and so much memory that the service should not keep it.
-QUICK_COURSES = 50
+# A thread keeps the memory that it has used, so all that goes through many students is left to one.
+_worker = ThreadPoolExecutor(1)
 
 
 def routes() -> Iterator[Route]:
     yield Route("POST", "/across/work", frozenset(["student"]), _work, posted_token=True)
-    for name in TITLES:
-        yield Route("POST", f"/across/{name}", MANAGER, partial(_page, name), posted_token=True)
-    for name in ACROSS:
-        handler = partial(_download, name)
-        yield Route("POST", f"/across/export/{name}", MANAGER, handler, "downloads", posted_token=True)
+    handlers = {name: partial(_page, name) for name in TITLES}
+    handlers |= {f"export/{name}": partial(_download, name) for name in ACROSS}
+    for path, handler in handlers.items():
+        yield Route(
+            "POST", f"/across/{path}", MANAGER, partial(_in_turn, handler), "downloads", posted_token=True
+        )
+
+
+def _in_turn(handler: Callable[..., Response], *arguments: object) -> Response:
+    return _worker.submit(copy_current_request_context(handler), *arguments).result()
 
 
 def _work(service: Service, claims: Claims) -> Response:
@@ -40,12 +46,6 @@ def _page(name: str, service: Service, claims: Claims) -> Response:
 
 
 def _download(name: str, service: Service, claims: Claims) -> Response:
-    arguments = claims, name, (format := format_asked())
-    quick = len(claims.viewers()) <= QUICK_COURSES
-    content = _exported(service, *arguments) if quick else service.aside(_exported, *arguments)
-    return table_response(content, format, name)
-
-
-def _exported(service: Service, claims: Claims, name: str, format: str) -> bytes:
+    format, table = format_asked(), ACROSS[name]
     with service.campus(claims, {}) as campus:
-        return written(exported_rows(campus, ACROSS[name]), ACROSS[name], format)
+        return table_response(written(exported_rows(campus, table), table, format), format, name)

@@ -75,15 +75,15 @@ def _courses(campus: Campus) -> dict[str, Any]:
 
 def _students(campus: Campus) -> dict[str, Any]:
     search, page = campus.query.get("students_find", "").strip(), page_asked(campus, "students")
-    rows = totals.students(campus, search, (page - 1) * STUDENTS_ON_A_PAGE, STUDENTS_ON_A_PAGE)
-    if page > 1 and not rows:
-        page, rows = 1, totals.students(campus, search, 0, STUDENTS_ON_A_PAGE)
+    students = totals.Students(campus)
+    rows, total, several = students.some(search, (page - 1) * STUDENTS_ON_A_PAGE, STUDENTS_ON_A_PAGE)
+    if total and not rows:
+        page, rows = 1, students.some(search, 0, STUDENTS_ON_A_PAGE)[0]
     for row in rows:
         row["places"] = [
             (view, view.about(ATTENTION, row["user"])[0]["reasons"][0] if flagged else None)
             for id, flagged in sorted(row["flags"].items(), key=lambda pair: not pair[1])
             if (view := campus.view(id))
         ]
-    total, several = (rows[0][name] if rows else 0 for name in ("total", "several"))
     pages = ceil(total / STUDENTS_ON_A_PAGE)
     return {"listing": Listing(campus, "students", rows, total, (), "", page, pages), "several": several}
