@@ -58,8 +58,10 @@ final class placement_setting extends \admin_setting_configcheckbox {
         } else if (!$present) {
             $page = new \moodle_page();
             $page->set_context(\context_system::instance());
-            $page->blocks->add_region(BLOCK_POS_LEFT, false);
-            $page->blocks->add_block('umplugin', BLOCK_POS_LEFT, 0, true, $this->block['pagetypepattern']);
+            // The Dashboard's side drawer starts closed.
+            $region = $this->block['pagetypepattern'] === 'my-index' ? 'content' : BLOCK_POS_LEFT;
+            $page->blocks->add_region($region, false);
+            $page->blocks->add_block('umplugin', $region, 0, true, $this->block['pagetypepattern']);
         }
         return '';
     }
