@@ -62,6 +62,8 @@ final class page {
         $PAGE->set_secondary_active_tab('umplugin');
         http_response_code($response->failed() ? 503 : $response->status);
         echo $OUTPUT->header();
+        // Moodle leaves its own heading off a printed page.
+        echo \html_writer::tag('p', $place, ['class' => 'd-none d-print-block']);
         echo $OUTPUT->heading($title);
         echo $response->failed() ? $OUTPUT->notification(get_string('unavailable', 'block_umplugin'), 'warning', false) : $response->body;
         echo $OUTPUT->footer();
