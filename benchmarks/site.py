@@ -18,7 +18,7 @@ import sqlalchemy as sa
 from benchmarks.harness import print_table
 from benchmarks.site_runs import log_scans, measured_run
 from tests.servers import MariaDB, PostgreSQL
-from umplugin.core.days import DAY
+from umplugin.core.days import DAY, HOUR
 from umplugin.demo import load, simulate
 from umplugin.demo.campus import SITE_IDENTIFIER
 from umplugin.demo.syllabus import END
@@ -56,51 +56,37 @@ def fetch_with_pandas(engine):
 
 
 @contextmanager
-def new_activity(engine):
-    """A tenth of the courses live their last day again."""
+def new_activity(engine, every=10, hour=None):
+    """One course in so many lives its last day again, or all of it within one hour of the next."""
     with engine.connect() as connection:
-        courses = connection.scalars(sa.text("SELECT id FROM mdl_course WHERE id % 10 = 2")).all()
+        courses = connection.scalars(sa.text(f"SELECT id FROM mdl_course WHERE id % {every} = 0")).all()
         recent = f"courseid IN ({', '.join(map(str, courses))}) AND timecreated >="
         copied = f"{COLUMNS}, edulevel, contextid"
+        time = f"timecreated + {DAY}" if hour is None else f"{END + hour * HOUR} + timecreated % {HOUR}"
         try:
             connection.exec_driver_sql(
-                f"INSERT INTO {LOG} ({copied}, timecreated) "
-                f"SELECT {copied}, timecreated + {DAY} FROM {LOG} WHERE {recent} {END - DAY}"
+                f"INSERT INTO {LOG} ({copied}, timecreated) SELECT {copied}, {time} FROM {LOG} "
+                f"WHERE {recent} {END - DAY} AND timecreated < {END}",
+                execution_options={"no_parameters": True},
             )
             yield
         finally:
             connection.exec_driver_sql(f"DELETE FROM {LOG} WHERE {recent} {END}")
 
 
-def series(url, engine, store, options):
-    """A first run, one a day later with new activity, and one a further day later with none."""
-    first = measured_run(url, store, END, *options)
-    with new_activity(engine):
-        return first, *(measured_run(url, store, END + days * DAY, *options) for days in (1, 2))
-
-
 def timings(url, tenth_url, courses, folder):
     engine, tenth = prepared(url, courses), prepared(tenth_url, courses // 10)
     measured_run(tenth_url, folder / "compiled", END, "--course", "2")
     pandas, rows = fetch_with_pandas(engine)
-    yield f"pandas.read_sql, {rows:,} rows", pandas, "", "", ""
-    for name, options, target in (
-        ("collaboration, sessions, patterns", CORE, 0.5),
-        ("every analysis", (), 1.5),
-    ):
-        first, some, none = series(url, engine, folder / name, options)
-        yield (
-            f"First run: {name}",
-            first.seconds,
-            f"{first.seconds / pandas:.2f} of pandas",
-            target,
-            first.megabytes,
-        )
-        for label, run, share in (("a tenth", some, "15%"), ("none", none, "3%")):
-            ratio = f"{run.seconds / first.seconds:.1%} of the first"
-            yield f"Then new activity in {label}", run.seconds, ratio, share, run.megabytes
-    small = measured_run(tenth_url, folder / "tenth", END)
-    yield "First run, a tenth of the site: every analysis", small.seconds, "", "", small.megabytes
+    yield f"pandas.read_sql, {rows:,} rows", pandas, "", ""
+    first = measured_run(url, folder / "store", END + 9 * HOUR)
+    yield "First run", first.seconds, f"{first.seconds / pandas:.2f} of pandas", first.megabytes
+    with new_activity(engine, every=1, hour=9):
+        for label, hour in (("An hour later, with activity in every course", 10), ("Then with none", 11)):
+            run = measured_run(url, folder / "store", END + hour * HOUR)
+            yield label, run.seconds, f"{run.seconds / first.seconds:.2f} of the first", run.megabytes
+    core = measured_run(url, folder / "core", END, *CORE)
+    yield f"First run, {CORE[1]}", core.seconds, f"{core.seconds / pandas:.2f} of pandas", core.megabytes
     tenth.dispose()
 
 
@@ -124,12 +110,12 @@ def main():
         if not (given.url and given.tenth_url):
             server = stack.enter_context(MariaDB("--innodb-buffer-pool-size=7G", "--innodb-log-file-size=2G"))
         url, tenth_url = (each or server.create_database() for each in (given.url, given.tenth_url))
-        header = ["Run", "Seconds", "Ratio", "Target", "Peak MB, all processes"]
+        header = ["Run", "Seconds", "Ratio", "Peak MB, all processes"]
         print_table(header, timings(url, tenth_url, given.courses, folder))
-        size = sum(file.stat().st_size for file in (folder / "every analysis").rglob("*"))
+        size = sum(file.stat().st_size for file in (folder / "store").rglob("*"))
         print(f"\nThe store takes {size / 1e6:,.0f} MB.\n")
         postgresql = stack.enter_context(PostgreSQL()).create_database()
-        stores = {url: folder / "collaboration, sessions, patterns", postgresql: folder / "postgresql"}
+        stores = {url: folder / "core", postgresql: folder / "postgresql"}
         header = ["Server", "Log queries in a later run", "Whole-table scans"]
         print_table(header, (plans(*pair) for pair in stores.items()))
 

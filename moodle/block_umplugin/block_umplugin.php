@@ -69,12 +69,14 @@ class block_umplugin extends block_base {
     }
 
     /**
-     * Whether this is the block that is placed for everyone, on a page that has one of its own.
+     * Whether this is the block that is placed for everyone, on a page that has one of its own or should have none.
      */
     private function is_spare(): bool {
         global $DB;
-        return $this->instance->showinsubcontexts && $this->instance->parentcontextid != $this->page->context->id
-            && $DB->record_exists('block_instances', ['blockname' => 'umplugin', 'parentcontextid' => $this->page->context->id]);
+        $own = ['blockname' => 'umplugin', 'parentcontextid' => $this->page->context->id];
+        // "My courses" has the Dashboard's page type.
+        return $this->instance->showinsubcontexts && ($this->page->pagelayout === 'mycourses'
+            || ($this->instance->parentcontextid != $this->page->context->id && $DB->record_exists('block_instances', $own)));
     }
 
     /**

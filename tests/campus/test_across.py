@@ -133,7 +133,7 @@ def test_contacts_and_setting_aside_show_at_once(served):
         served.post("teacher", "contacted", {"user": user})
     assert counts() == (flagged, 2, everywhere)
     saved = served.post("teacher", "aside", {"user": first})
-    assert (saved.headers["Umplugin-Saved"], saved.headers["Umplugin-About"]) == ("students", first)
+    assert [saved.headers[f"Umplugin-Changed-{what}"] for what in ("Course", "Students")] == ["", first]
     served.post("teacher", "contacted", {"user": second, "undo": "1"})
     assert counts() == (flagged - 1, 0, everywhere - 1)
 
@@ -152,6 +152,14 @@ def test_a_course_that_is_over_flags_nobody_beside_a_running_one(served):
     run_at(served, NOW + 52 * WEEK, "--course", COURSE)
     assert [row["course"] for row in table(served, "courses")] == [OTHER_COURSE, COURSE]
     assert {row["courses"] for row in table(served, "students_across")} == {1}
+
+
+def test_a_course_that_has_not_begun_counts_in_no_figure(served):
+    served.execute(f"DELETE FROM mdl_logstore_standard_log WHERE courseid = {OTHER_COURSE}")
+    run_at(served, NOW, "--only", "attention")
+    rows = table(served, "courses")
+    assert [row["running"] for row in rows] == [1, 0]
+    assert f"Running courses 1 Enrolments {rows[0]['students']} " in text_of(across(served, "courses").text)
 
 
 def test_search_and_paging(served):

@@ -86,3 +86,8 @@ def test_the_status_names_the_courses_in_trouble(served):
     assert sound["version"] == sound["last_run"]["version"] == version("umplugin")
     served.run("--course", COURSE, "--as-of", "2025-11-03T09:00", "--only", "attention")
     assert [(row["course"], row["state"]) for row in status()["troubles"]] == [(COURSE, "stale")]
+
+
+def test_options_that_are_saved_unchanged_are_no_event(served):
+    answers = [served.post("teacher", "options", {"team_levels": "1"}) for _ in range(2)]
+    assert [answer.headers["Umplugin-Changed-Course"] for answer in answers] == ["1", ""]

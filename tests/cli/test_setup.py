@@ -12,7 +12,7 @@ from tests.sources.moodle.helpers import execute
 from tests.support import umplugin
 from umplugin.demo import load, simulate
 
-CHANGING = ("useradd", "install", "runuser", "systemctl", "mariadb", "chown")
+CHANGING = ("useradd", "install", "runuser", "systemctl", "mariadb", "chown", "sleep")
 
 
 @pytest.mark.parametrize(("kind", "public"), [("mariadb", ""), ("postgresql", "public")])
@@ -57,6 +57,8 @@ def test_the_folder_holds_an_installation_that_follows_moodles_settings(request,
     for name in CHANGING:
         (tmp_path / "bin" / name).write_text(f'#!/bin/sh\necho {name} "$@"')
         (tmp_path / "bin" / name).chmod(0o755)
+    script = (out / "install.sh").read_text().replace("/etc/umplugin.toml", str(tmp_path / "installed.toml"))
+    (out / "install.sh").write_text(script)
     path = {"PATH": f"{tmp_path / 'bin'}:{os.environ['PATH']}"}
     ran = subprocess.run(
         ["sh", out / "install.sh"], env=path, capture_output=True, text=True, check=True
@@ -64,3 +66,6 @@ def test_the_folder_holds_an_installation_that_follows_moodles_settings(request,
     assert f"--port={address.port}" in ran and "systemctl restart umplugin" in ran
     assert f"php {moodle}/admin/cli/upgrade.php" in ran
     assert (moodle / public / "blocks/umplugin/version.php").is_file()
+    for source, code in ((settings["source"], 0), (settings["source"] + "_staging", 1)):
+        (tmp_path / "installed.toml").write_text(f'source = "{source}"')
+        assert subprocess.run(["sh", out / "install.sh"], env=path, check=False).returncode == code

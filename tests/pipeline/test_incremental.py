@@ -4,9 +4,10 @@ from hypothesis import strategies as st
 
 from tests.pipeline.support import COURSES, LOG, NOW, Campus
 from umplugin.core.course import COLUMNS
-from umplugin.core.days import DAY
+from umplugin.core.days import DAY, HOUR
 from umplugin.core.entries import Entry
 from umplugin.core.erasures import Erasure
+from umplugin.demo import simulate, write_sqlite
 from umplugin.pipeline.privacy.erase import erase
 from umplugin.pipeline.stored import stored_inputs
 from umplugin.settings import Settings
@@ -116,3 +117,28 @@ def test_the_stored_course_is_the_one_that_was_read(campus):
     for name in ("events", "people", "posts", "grades", "items", "mentions"):
         assert getattr(stored, name).equals(getattr(read, name)), name
     assert (stored.name, stored.timezone, stored.as_of) == (read.name, "Europe/Madrid", NOW)
+
+
+def test_clusters_are_found_once_a_day_and_equal_a_fresh_runs(tmp_path):
+    site, every = simulate(40, days=60), {"run.analyses": ""}
+    campus = Campus(write_sqlite(site, tmp_path / "moodle.sqlite"), tmp_path / "store")
+    morning = site.as_of - 3 * DAY + 9 * HOUR
+    campus.execute(f"DELETE FROM {LOG} WHERE timecreated > {morning + 8 * HOUR}")
+    campus.execute("UPDATE mdl_quiz SET timeopen = 0, timeclose = 0")
+    campus.execute(f"UPDATE mdl_grade_grades SET timemodified = {morning - DAY}")
+
+    def kept_at(time):
+        [done] = campus.run(every, as_of=time).analysed.values()
+        assert campus.tables() == campus.fresh_tables(every, as_of=time)
+        return done.partial
+
+    assert not kept_at(morning)
+    before = campus.tables()["2"]
+    assert before["behaviours"] and before["differences"]
+    assert kept_at(morning + 9 * HOUR)
+    assert campus.tables()["2"]["students"] != before["students"]
+    campus.execute("UPDATE mdl_grade_grades SET finalgrade = finalgrade / 2 WHERE userid = 9")
+    assert not kept_at(morning + 10 * HOUR)
+    # Nothing is new the next morning, but yesterday is now whole.
+    assert not kept_at(morning + DAY)
+    assert campus.tables()["2"]["features"] != before["features"]

@@ -34,6 +34,8 @@ class Inputs:
     entries: Sequence[Entry] = ()
     # What the earlier analyses returned.
     results: dict[Table, pd.DataFrame | Phrase] = field(default_factory=dict)
+    # Whether the daily analyses leave out today, as on a site.
+    whole_days: bool = False
 
     _kept: dict[object, Any] = field(default_factory=dict, init=False)
 
@@ -126,4 +128,8 @@ class Inputs:
         return {name: median(own) for name, own in times.items()}
 
     def _grade_rows(self, name: str) -> pd.DataFrame:
-        return self.course.grades[self.course.grades["name"].str.casefold() == name.casefold()]
+        if (key := ("grades", name)) not in self._kept:
+            names = self.course.grades["name"]
+            spellings = [each for each in names.unique() if each.casefold() == name.casefold()]
+            self._kept[key] = self.course.grades[names.isin(spellings)]
+        return self._kept[key]

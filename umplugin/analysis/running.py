@@ -4,6 +4,7 @@ from collections.abc import Iterable
 from importlib import import_module
 
 from umplugin.analysis.inputs import Inputs
+from umplugin.analysis.whole_days import whole_days
 from umplugin.core.catalogue import analyses, catalogue
 from umplugin.core.phrases import Unavailable
 from umplugin.core.table import Results
@@ -18,7 +19,8 @@ def analyse_course(inputs: Inputs, only: Iterable[str] | None = None) -> Results
 
 
 def run_analysis(name: str, inputs: Inputs) -> Results:
+    analysis = analyses()[name]
     try:
-        return import_module(analyses()[name].module).analyse(inputs)
+        return import_module(analysis.module).analyse(inputs.once(whole_days) if analysis.daily else inputs)
     except Unavailable as missing:
         return {table: missing.reason for table in catalogue().values() if table.analysis == name}

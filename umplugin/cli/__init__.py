@@ -9,6 +9,7 @@ import click
 
 from umplugin.cli import backups, demo, desk, evaluate, mine, person, results, run, site, status
 from umplugin.core.errors import InputError
+from umplugin.core.processes import sweep_seldom
 
 _COMMANDS = [
     *(desk.command, run.command, status.command, demo.command, mine.command, person.command),
@@ -28,8 +29,7 @@ def main() -> None:
     os.umask(0o077)
     # Courses are analysed side by side, on matrices too small to gain from threads.
     os.environ.setdefault("OMP_NUM_THREADS", "1")
-    # Imports make many objects and no garbage: sweeping them takes a fifth of a short command.
-    gc.set_threshold(100_000)
+    sweep_seldom()
     atexit.register(gc.freeze)
     try:
         cli(prog_name="umplugin")

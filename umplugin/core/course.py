@@ -147,6 +147,11 @@ class Course:
         return (self.people["role"] == "student").to_numpy()
 
     @cached_property
+    def student_rows(self) -> pd.DataFrame:
+        """Of `people`."""
+        return self.people[self.is_student]
+
+    @cached_property
     def students(self) -> pd.Index:
         """The students' ids. A student's number in any array is their position here."""
         return pd.Index(self.people["user"][self.is_student], name="user")
@@ -249,7 +254,7 @@ def cells(frame: pd.DataFrame, *columns: str) -> Iterator[Any]:
 
 def completed(name: str, frame: pd.DataFrame | None) -> pd.DataFrame:
     if frame is None:
-        return _empty(name).copy(deep=False)
+        return _empty(name, pd.get_option("mode.string_storage")).copy(deep=False)
     columns = {}
     for column, default in COLUMNS[name].items():
         kind = _TYPES[type(default)]
@@ -266,7 +271,7 @@ def completed(name: str, frame: pd.DataFrame | None) -> pd.DataFrame:
 
 
 @cache
-def _empty(name: str) -> pd.DataFrame:
+def _empty(name: str, _storage: str) -> pd.DataFrame:
     return completed(name, pd.DataFrame())
 
 

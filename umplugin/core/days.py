@@ -36,3 +36,7 @@ class Dates(NamedTuple):
 
 def midnight(day: date, timezone: str) -> int:
     return int(datetime.combine(day, datetime.min.time(), ZoneInfo(timezone)).timestamp())
+
+
+def last_midnight(time: int, timezone: str) -> int:
+    return midnight(date_of(day_of(time, timezone)), timezone)

@@ -1,5 +1,6 @@
 """Processes that work beside this one, and end with it."""
 
+import gc
 import multiprocessing
 import os
 import signal
@@ -16,6 +17,11 @@ def process_pool(size: int, niceness: int = 0) -> ProcessPoolExecutor:
     return ProcessPoolExecutor(size, multiprocessing.get_context("spawn"), _start, (niceness,))
 
 
+def sweep_seldom() -> None:
+    """Imports and analyses make many objects and little garbage: sweeping them takes a fifth of the time."""
+    gc.set_threshold(100_000)
+
+
 def _start(niceness: int) -> None:
     def follow_parent() -> None:
         if parent := multiprocessing.parent_process():
@@ -23,5 +29,6 @@ def _start(niceness: int) -> None:
         os._exit(1)
 
     os.nice(niceness)
+    sweep_seldom()
     signal.signal(signal.SIGINT, signal.SIG_DFL)
     threading.Thread(target=follow_parent, daemon=True).start()

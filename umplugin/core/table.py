@@ -82,6 +82,8 @@ class Table:
     summed_from: "Table | None" = None
     # Whether that function reads typed entries too, which change between runs.
     typed: bool = False
+    # Whether a timed analysis reads it, which then needs it from the store when it runs without this one.
+    used: bool = False
 
     def __post_init__(self) -> None:
         if "user" in self.columns and not self.people:
@@ -116,6 +118,8 @@ class Analysis:
     always: bool = False
     # Only such a one may use the as-of time. Its module has `unchanged_until`.
     timed: bool = False
+    # On a site, it rests on whole days: what was done since midnight is left out, so hourly runs can skip it.
+    daily: bool = False
 
     def table(self, layout: str, about: str, **more: Any) -> Table:
         """One that only feeds pages. The layout is its name, a colon, and its columns."""

@@ -1,31 +1,36 @@
 """The work on one course. It never opens the store's databases, so it can run in any process."""
 
 import sys
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field, fields
 from importlib import import_module
 from pathlib import Path
 from tempfile import TemporaryDirectory
+from typing import NamedTuple
 
 import numpy as np
+import pandas as pd
 
 from umplugin.analysis.inputs import Inputs
 from umplugin.analysis.running import analyse_course
-from umplugin.core.catalogue import analyses
+from umplugin.analysis.whole_days import daily_digest
+from umplugin.core.catalogue import analyses, catalogue
 from umplugin.core.changes import digests
-from umplugin.core.course import Course
+from umplugin.core.course import Course, last_deed
 from umplugin.core.entries import Entry
 from umplugin.core.erasures import Erasures
 from umplugin.core.errors import InputError
 from umplugin.core.faults import summary_of, trace_of
-from umplugin.core.phrases import say
+from umplugin.core.keys import digest
+from umplugin.core.phrases import Phrase, say
+from umplugin.core.table import Row, Table
 from umplugin.pipeline.privacy.redact import redact
 from umplugin.pipeline.request import chosen_analyses, timed_analyses
 from umplugin.pipeline.signature import bearing_on_results
 from umplugin.settings import Settings
 from umplugin.sources.packed import pack
 from umplugin.sources.sites import Site, Source
-from umplugin.store import CourseInfo, Store
+from umplugin.store import CourseInfo, Snapshot, Store
 from umplugin.store.encoding import Encoded, encode
 
 
@@ -38,6 +43,15 @@ class Job:
     erasures: Erasures = field(default_factory=Erasures)
     # A course whose students were last active before this is not analysed.
     expires_before: int = 0
+    # On a site: a digest of the code and the settings, and what is stored of the daily analyses.
+    shared: str = ""
+    kept: "Kept | None" = None
+
+
+class Kept(NamedTuple):
+    digest: str
+    # Only those that other analyses use.
+    tables: Mapping[str, list[Row] | Phrase]
 
 
 @dataclass(frozen=True)
@@ -50,6 +64,9 @@ class Done:
     counts: Mapping[str, int] = field(default_factory=dict)
     dropped: Mapping[str, int] = field(default_factory=dict)
     notes: Sequence[str] = ()
+    last_deed: int = 0
+    # Whether `results` lack the daily analyses' tables, since the stored ones still hold.
+    partial: bool = False
 
 
 @dataclass(frozen=True)
@@ -73,7 +90,11 @@ class Failed:
 def attempt(source: Source, job: Job) -> Done | Failed:
     """Load and analyse a course. Whatever goes wrong is this course's failure alone."""
     try:
-        return _analyse(redact(_load(source, job), job.erasures, by_name=not isinstance(source, Site)), job)
+        if not isinstance(source, Site):
+            return _analyse(redact(_load(source, job), job.erasures, by_name=True), job)
+        # A course's tables are small, and each call on Arrow's strings has a price.
+        with pd.option_context("mode.string_storage", "python"):
+            return _analyse(redact(_load(source, job), job.erasures, by_name=False), job)
     except Exception as error:
         return Failed.through(error)
 
@@ -82,6 +103,25 @@ def unchanged_until(inputs: Inputs) -> int:
     """The time until which the results hold, if the course does not change."""
     modules = (import_module(analyses()[name].module) for name in timed_analyses(inputs.settings))
     return int(min([sys.maxsize, *(module.unchanged_until(inputs) for module in modules)]))
+
+
+def used_tables(snapshot: Snapshot, names: Collection[str]) -> dict[str, list[Row] | Phrase]:
+    """What these analyses use of the others, as it is stored."""
+    used = {name for each in names for name in analyses()[each].uses}.difference(names)
+    return {
+        name: snapshot.why(table) or snapshot.rows(table)
+        for name, table in catalogue().items()
+        if table.analysis in used and table.used
+    }
+
+
+def frames_of(tables: Mapping[str, list[Row] | Phrase]) -> dict[Table, pd.DataFrame | Phrase]:
+    return {
+        catalogue()[name]: pd.DataFrame(rows, columns=catalogue()[name].columns)
+        if isinstance(rows, list)
+        else rows
+        for name, rows in tables.items()
+    }
 
 
 def activity_span(course: Course) -> tuple[int, int]:
@@ -106,10 +146,19 @@ def _analyse(course: Course, job: Job) -> Done:
     shared = [each.name for each in fields(CourseInfo) if hasattr(course, each.name)]
     info, span = CourseInfo(**{name: getattr(course, name) for name in shared}), activity_span(course)
     info.settings, info.digests = bearing_on_results(job.settings), digests(job.entries)
+    last = last_deed(vars(course))
     if 0 < span[1] < job.expires_before:
-        return Done(info, None, span)
-    inputs = Inputs(course, job.settings, job.entries)
-    results = encode(analyse_course(inputs, chosen_analyses(job.settings)))
+        return Done(info, None, span, last_deed=last)
+    inputs = Inputs(course, job.settings, job.entries, whole_days=bool(job.shared))
+    names = chosen_analyses(job.settings)
+    info.daily = job.shared and digest(job.shared, daily_digest(inputs))
+    kept = job.kept if job.kept and job.kept.digest == info.daily else None
+    if kept:
+        names = [name for name in names if not analyses()[name].daily]
+        inputs.results |= frames_of(kept.tables)
+    results = encode(
+        {table: frame for table, frame in analyse_course(inputs, names).items() if table.analysis in names}
+    )
     results.input = pack(course)
     counts = {
         "students": len(course.students),
@@ -125,4 +174,6 @@ def _analyse(course: Course, job: Job) -> Done:
         counts,
         dict(course.dropped),
         [say(note) for note in (*course.notes, course.why_no_students) if note],
+        last,
+        partial=bool(kept),
     )

@@ -49,11 +49,17 @@ class RunRecorder:
                 log_fault(f"course {job.course}", outcome.trace)
             self._note(job.course, tried=now, error=outcome.reason)
             return
-        progress = Progress(signature, now, now, "", *outcome.activity, outcome.clocked_until)
+        progress = Progress(
+            signature, now, now, "", *outcome.activity, outcome.clocked_until, outcome.last_deed
+        )
         if outcome.results is None:
             self.expire(job.course, progress)
             return
-        self.store.results.write(outcome.info, outcome.results, progress=progress)
+        info = outcome.info
+        if outcome.partial and getattr(self.store.results.info(job.course), "daily", "") != info.daily:
+            # What was to be kept has changed meanwhile, so the next run makes it again.
+            info, progress = replace(info, daily="?"), replace(progress, signature="")
+        self.store.results.write(info, outcome.results, keep_others=outcome.partial, progress=progress)
         self.report.add(outcome)
         # Somebody may have been erased while the course was being analysed.
         if (erasures := self._current_erasures().within(job.course)) != job.erasures:

@@ -7,15 +7,15 @@ from dataclasses import replace
 from importlib.metadata import version
 
 from umplugin.core.changes import digests
-from umplugin.core.days import DAY
+from umplugin.core.days import DAY, last_midnight
 from umplugin.core.errors import InputError
 from umplugin.core.keys import digest, natural
-from umplugin.pipeline.course import Failed, Job
+from umplugin.pipeline.course import Failed, Job, Kept, used_tables
 from umplugin.pipeline.ownership import claim
 from umplugin.pipeline.purge import purge, retire
 from umplugin.pipeline.recorder import RunRecorder, open_recorder
 from umplugin.pipeline.report import Report
-from umplugin.pipeline.request import Request
+from umplugin.pipeline.request import Request, timed_analyses
 from umplugin.pipeline.signature import shared_signature
 from umplugin.pipeline.workers import Finished, Workers
 from umplugin.sources.database.failures import DatabaseFailure, Frozen, Unreachable
@@ -65,7 +65,10 @@ class SiteRun:
         with self.request.stage("Looking for changes"):
             self.fingerprints = self.site.fingerprints(ids, self.as_of)
         same = {
-            id for id in ids if self._signature(id) == recorder.of(id).signature and self._has_entries(id)
+            id
+            for id in ids
+            if self._signature(id, recorder.of(id).last_deed) == recorder.of(id).signature
+            and self._has_entries(id)
         }
         idle = self._idle()
         purge(recorder, self.site, self.request, {*chosen, *ids}, idle)
@@ -86,7 +89,7 @@ class SiteRun:
                 if out_of_time or self.outages >= self.settings.run.outages:
                     recorder.report.left.append(id)
                 elif id in changed:
-                    self._record(workers.submit(recorder.begin(self._job(id))))
+                    self._record(workers.submit(recorder.begin(replace(self._job(id), kept=self._kept(id)))))
                 else:
                     recorder.refresh(self._job(id))
             self._record(workers.drain())
@@ -103,10 +106,21 @@ class SiteRun:
 
     def _job(self, course: str) -> Job:
         entries = self.recorder.store.typed.read_by_analyses(course)
-        return Job(course, self.as_of, self.settings, entries, expires_before=self.expires_before)
+        return Job(
+            course, self.as_of, self.settings, entries, expires_before=self.expires_before, shared=self.shared
+        )
 
-    def _signature(self, course: str) -> str:
-        return digest(self.shared, self.fingerprints[course])
+    def _kept(self, course: str) -> Kept | None:
+        with self.recorder.store.results.reading(course) as snapshot:
+            # An erasure or a fault has cleared the signature of results that must not be kept.
+            if not (snapshot and self.recorder.of(course).signature):
+                return None
+            return Kept(snapshot.info.daily, used_tables(snapshot, timed_analyses(self.settings)))
+
+    def _signature(self, course: str, last_deed: int) -> str:
+        """The daily analyses have yet to take in what was done today, so tomorrow it is another."""
+        today = last_midnight(self.as_of, self.site.timezone)
+        return digest(self.shared, self.fingerprints[course], today * (last_deed >= today))
 
     def _has_entries(self, course: str) -> bool:
         info = self.recorder.store.results.info(course)
@@ -114,7 +128,8 @@ class SiteRun:
 
     def _record(self, finished: Finished) -> None:
         for job, outcome in finished:
-            self.recorder.record(job, outcome, self._signature(job.course))
+            last_deed = 0 if isinstance(outcome, Failed) else outcome.last_deed
+            self.recorder.record(job, outcome, self._signature(job.course, last_deed))
             unreachable = isinstance(outcome, Failed) and issubclass(outcome.kind, Unreachable)
             self.outages = self.outages + 1 if unreachable else 0
             if isinstance(outcome, Failed) and issubclass(outcome.kind, Frozen):

@@ -3,15 +3,13 @@
 from dataclasses import replace
 from typing import Any
 
-import pandas as pd
-
 from umplugin.analysis.inputs import Inputs
 from umplugin.analysis.running import analyse_course
-from umplugin.core.catalogue import affected_by, analyses, catalogue, with_earlier
+from umplugin.core.catalogue import affected_by, analyses, with_earlier
 from umplugin.core.changes import unshown
 from umplugin.core.errors import InputError
 from umplugin.core.faults import log_fault
-from umplugin.pipeline.course import Failed, Job, unchanged_until
+from umplugin.pipeline.course import Failed, Job, frames_of, unchanged_until, used_tables
 from umplugin.pipeline.request import chosen_analyses, timed_analyses
 from umplugin.settings import Settings
 from umplugin.sources.packed import unpack
@@ -59,12 +57,7 @@ def renew_timed(snapshot: Snapshot, packed: bytes, job: Job) -> tuple[Encoded, i
 def _timed_results(inputs: Inputs, snapshot: Snapshot) -> Encoded:
     """What they use of other analyses comes from the store, unless it has just been worked out."""
     timed = timed_analyses(inputs.settings)
-    used = {name for each in timed for name in analyses()[each].uses}.difference(timed)
-    for table in catalogue().values():
-        if table.analysis in used and table not in inputs.results:
-            inputs.results[table] = snapshot.why(table) or pd.DataFrame(
-                snapshot.rows(table), columns=table.columns
-            )
+    inputs.results |= frames_of(used_tables(snapshot, timed)) | inputs.results
     found = analyse_course(inputs, timed)
     return encode({table: frame for table, frame in found.items() if table.analysis in timed})
 
@@ -73,7 +66,9 @@ def _analyse_again(store: Store, info: CourseInfo, job: Job, packed: bytes, chan
     results, chosen = store.results, chosen_analyses(job.settings)
     names = set(chosen) if info.redacted else affected_by(changed).intersection(chosen)
     untimed = names.difference(timed_analyses(job.settings))
-    inputs = Inputs(unpack(packed).until(info.as_of), job.settings, job.entries)
+    inputs = Inputs(unpack(packed).until(info.as_of), job.settings, job.entries, whole_days=bool(info.daily))
+    if info.daily and any(analyses()[name].daily for name in names):
+        info = replace(info, daily="?")
     found = analyse_course(inputs, with_earlier(untimed, chosen))
     encoded = encode({table: frame for table, frame in found.items() if table.analysis in untimed})
     progress: dict[str, Any] = {}

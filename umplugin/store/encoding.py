@@ -54,8 +54,9 @@ def _by_person(table: Table, frame: "pd.DataFrame", columns: list[str]) -> dict[
     """Runs of rows as JSON without the outer brackets. Python's objects are large, hence the slices."""
     parts = defaultdict(list)
     for start in range(0, len(frame), ROWS_AT_A_TIME):
-        part = frame.iloc[start : start + ROWS_AT_A_TIME]
-        values = {name: part[name].tolist() for name in columns}
+        part = frame.iloc[start : start + ROWS_AT_A_TIME] if len(frame) > ROWS_AT_A_TIME else frame
+        cells = dict(zip(part.columns, part.to_numpy(object).T.tolist(), strict=True))
+        values = {name: cells[name] for name in columns}
         owners = values[table.people[0]] if table.people else [""] * len(part)
         rows = defaultdict(list)
         for user, row in zip(owners, zip(*values.values(), strict=True), strict=True):

@@ -21,5 +21,7 @@ class Progress:
     last_activity: int = 0
     # The as-of time from which the clocked results are no longer right.
     clocked_until: int = 0
+    # The time of anybody's last event, post or hand-in.
+    last_deed: int = 0
     # Whether it has no results because it is past the retention period.
     expired: bool = False

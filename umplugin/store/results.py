@@ -58,6 +58,8 @@ class CourseInfo:
     # The run's settings, and `core.changes.digests` of its entries. Migrated results have neither.
     settings: dict[str, Any] = field(default_factory=dict)
     digests: dict[str, str] = field(default_factory=dict)
+    # On a site: a digest of what the daily analyses' tables came from, or "?" once a form has changed them.
+    daily: str = ""
     # Somebody has been erased from the stored Course since it was analysed.
     redacted: bool = False
     # The store sets the rest. `run` is new at every change, so it can key a cache.
@@ -193,6 +195,7 @@ class ResultStore(Database):
                 self._clear(info.id, {f"facts_{name}" for name in given}.intersection(self.row_tables()))
             else:
                 self._clear(info.id, self.row_tables())
+            if encoded.input or not (keep_others and old):
                 self.set_input(info.id, encoded.input)
             if progress:
                 self.set_progress(info.id, progress)

@@ -24,7 +24,7 @@ _shape = cache(TypeAdapter)
 
 class Saving(Access):
     changed_what_analyses_read = False
-    # The students about whom a teacher has saved something.
+    # The students about whom a teacher has saved something, and "" for the course.
     saved_about: frozenset[str] = frozenset()
 
     def put(
@@ -110,5 +110,5 @@ class Saving(Access):
             return self.viewer.user
         if not (self.is_student(user) if user else self.may_configure):
             raise Forbidden("You may not change this.")
-        self.saved_about |= {user} - {""}
+        self.saved_about |= {user}
         return user

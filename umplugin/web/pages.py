@@ -61,7 +61,7 @@ def _submit(name: str, service: Service, claims: Claims) -> Response:
     if again:
         return again
     if isinstance(reply, Reply):
-        return file_response(*reply)
+        return _audited(view, file_response(*reply))
     place |= reply if isinstance(reply, dict) else {}
     if view.changed_what_analyses_read and view.awaits_analysis:
         if view.course.digests:
@@ -69,9 +69,15 @@ def _submit(name: str, service: Service, claims: Claims) -> Response:
         with service.view(claims, {}) as after:
             place["behind"] = "1" * after.awaits_analysis
     location = view.link(student_path(view.subject) if page.path == STUDENT_PATH else page.path, **place)
-    # The block logs what kind of thing was changed, and for whom.
-    changed = {"Umplugin-Saved": form.right, "Umplugin-About": ",".join(map(quote, sorted(view.saved_about)))}
-    return Response(status=303, headers={"Location": location + "#um-saved" * ("saved" in place), **changed})
+    headers = {"Location": location + "#um-saved" * ("saved" in place)}
+    return _audited(view, Response(status=303, headers=headers))
+
+
+def _audited(view: View, response: Response) -> Response:
+    """Tells the block what a teacher has changed, for Moodle's log."""
+    response.headers["Umplugin-Changed-Course"] = "1" * ("" in view.saved_about)
+    response.headers["Umplugin-Changed-Students"] = ",".join(map(quote, sorted(view.saved_about - {""})))
+    return response
 
 
 def _rendered(view: View, page: Page, status: int = 200) -> Response:

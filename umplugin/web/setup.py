@@ -32,6 +32,7 @@ def write_setup(source: str, settings: Settings, out: Path) -> list[str]:
     account = account_url(site)
     values = {
         "source": account.render_as_string(hide_password=False),
+        "database": "@" + account.set(query={}).render_as_string().rpartition("@")[2],
         "secret": secrets.token_hex(32),
         "prefix": site.queries.prefix,
         "url": site.url,

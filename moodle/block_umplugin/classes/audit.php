@@ -45,16 +45,19 @@ final class audit {
         if ($response->failed() || ($response->status >= 400 && !$response->header('Umplugin-Page'))) {
             return;
         }
+        if ($response->header('Umplugin-Changed-Course')) {
+            $raise(event\options_updated::class, $path);
+        }
+        // A message that Moodle has sent has its own event.
+        $sent = $path === 'message' && $response->status === 303;
+        foreach ($sent ? [] : array_filter(explode(',', $response->header('Umplugin-Changed-Students'))) as $user) {
+            $raise(event\record_updated::class, $path, (int) $user);
+        }
+        if ($response->status === 303) {
+            return;
+        }
         if ($response->header('Content-Disposition')) {
             $raise(event\data_downloaded::class, $path === 'message' ? 'mail merge' : basename($path), $student);
-        } else if ($response->status === 303) {
-            if (strpos($response->header('Umplugin-Saved'), 'course') === 0) {
-                $raise(event\options_updated::class, $path);
-            }
-            // Each message has its own event, and what students save about themselves may be private.
-            foreach ($path === 'message' ? [] : array_filter(explode(',', $response->header('Umplugin-About'))) as $user) {
-                $raise(event\record_updated::class, $path, (int) $user);
-            }
         } else if ($context->contextlevel != CONTEXT_COURSE) {
             $raise(event\courses_viewed::class, $page);
         } else if ($student) {

@@ -42,9 +42,10 @@ final class audit_test extends \advanced_testcase {
             'rejected form' => ['note', 400, ['Umplugin-Page' => 'students/2'], [['student_viewed', 2]]],
             'table' => ['export/work', 200, $file, [['data_downloaded', null]]],
             'model' => ['students/2/model.json', 200, $file, [['data_downloaded', 2]]],
-            'options' => ['path', 303, ['Umplugin-Saved' => 'course'], [['options_updated', null]]],
-            'notes' => ['aside', 303, ['Umplugin-Saved' => 'students', 'Umplugin-About' => '1,2'], [['record_updated', 1], ['record_updated', 2]]],
-            'own answers' => ['context', 303, ['Umplugin-Saved' => 'own'], []],
+            'options' => ['path', 303, ['Umplugin-Changed-Course' => '1'], [['options_updated', null]]],
+            'notes' => ['aside', 303, ['Umplugin-Changed-Students' => '1,2'], [['record_updated', 1], ['record_updated', 2]]],
+            'mail merge' => ['message', 200, $file + ['Umplugin-Changed-Students' => '2'], [['record_updated', 2], ['data_downloaded', null]]],
+            'nothing changed' => ['options', 303, [], []],
             'refused' => ['students/2', 403, [], []],
             'failed' => ['overview', 500, [], []],
         ];

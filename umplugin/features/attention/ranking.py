@@ -41,7 +41,7 @@ class Ranking:
     def __init__(self, inputs: Inputs) -> None:
         self._inputs, self._course = inputs, inputs.course
         self._count = len(self._course.students)
-        self._people = self._course.people[self._course.is_student]
+        self._people = self._course.student_rows
         try:
             self._work: Work | None = inputs.once(Work)
         except Unavailable:
@@ -86,10 +86,12 @@ class Ranking:
             else:
                 remarks += lesser[student]
             rows.append((student, reasons or "", bool(reasons), remarks or ""))
-        frame = pd.DataFrame(rows, columns=["student", "reasons", "flagged", "remarks"])
-        people = self._people[["user", "name", "suspended"]].take(frame["student"]).reset_index(drop=True)
-        frame = pd.concat([people, frame], axis=1)[~people["suspended"]]
-        return frame.assign(rank=np.arange(1, len(frame) + 1)).drop(columns=["student", "suspended"])
+        people = list(cells(self._people, "user", "name", "suspended"))
+        listed = [(*people[student][:2], *rest) for student, *rest in rows if not people[student][2]]
+        return pd.DataFrame(
+            [(*row, rank) for rank, row in enumerate(listed, 1)],
+            columns=["user", "name", "reasons", "flagged", "remarks", "rank"],
+        ).astype({"flagged": bool})
 
     def _coursework(self, with_marks: bool) -> tuple[Floats, Mask, list[Said], list[Said]]:
         """Its part of the score, who is up to date, and the reasons and lesser signs of missing work and of

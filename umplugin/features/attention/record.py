@@ -22,8 +22,9 @@ HALF_LIFE_DAYS = 14
 
 def percentile(values: Floats | Ints) -> Floats:
     """Ties share theirs, and an unknown value has none."""
-    ranks = pd.Series(values, dtype=float).rank()
-    return ((ranks - 0.5) / ranks.count()).to_numpy()
+    known = np.sort(values[~np.isnan(values)])
+    twice = known.searchsorted(values) + known.searchsorted(values, "right")
+    return np.where(np.isnan(values), np.nan, twice / 2 / max(len(known), 1))
 
 
 class Record:
@@ -42,7 +43,7 @@ class Record:
         self._visitor, self._visit_day = events.student[new], day[new]
         self.pace = Pace.of(self._visit_day, self.settings.busy_share)
         self.first_day = int(day.min())
-        people = self.course.people[self.course.is_student]
+        people = self.course.student_rows
         self.enrolled = people["enrolled"].to_numpy()
         self.reachable = ~people["suspended"].to_numpy()
         self.class_size = max(1, int(self.reachable.sum()))
@@ -143,8 +144,10 @@ class Record:
         today = day_of(self.course.as_of, self.course.timezone)
         return today if today - self.pace.busy[-1] <= self.settings.quiet_days else None
 
-    def can_open(self, item: int) -> Mask:
-        return ~self.course.barred[:, item] & (self.course.items["open_to"].iat[item] != "none")
+    @property
+    def can_open(self) -> Mask:
+        """By student and item."""
+        return ~self.course.barred & (self.course.items["open_to"].to_numpy() != "none")
 
     @cached_property
     def usual_gaps(self) -> Floats:

@@ -73,8 +73,7 @@ def behind(record: Record) -> Signs:
         common = record.own_time.expected(items, share)
     else:
         common = np.tile(np.bincount(item, minlength=items) >= share * record.class_size, (record.count, 1))
-    for column in np.flatnonzero(common.any(axis=0)).tolist():
-        common[:, column] &= record.can_open(column)
+    common = common & record.can_open
     expected, opened = common.sum(axis=1), np.bincount(student[common[student, item]], minlength=record.count)
     late = (expected >= record.settings.min_material) & (opened < record.settings.behind_share * expected)
     for row in np.flatnonzero(late & record.came & record.settled):

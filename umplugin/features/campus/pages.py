@@ -58,12 +58,14 @@ def _courses(campus: Campus) -> dict[str, Any]:
         row["standing"], row["stale"] = -place, row["updated"] < stale_before
         row["share"] = row["active"] / row["students"] if known else None
         row["change"] = row["active"] - row["active_before"] if known else None
-    counted = [row for row in rows if row["running"]] or rows
+    filled = [row for row in rows if row["students"]]
+    counted = [row for row in filled if row["running"]] or filled
     logged = [row for row in counted if row["active"] is not None]
     size = COURSES_ON_A_PAGE if campus.is_live else len(rows)
     return {
         "listing": listing(campus, "courses", rows, ORDERS if campus.is_live else (), size),
         "count": len(counted),
+        "unknown": len(rows) - len(filled),
         "running": any(row["running"] for row in rows),
         "logged": sum(row["students"] for row in logged),
         "sums": {

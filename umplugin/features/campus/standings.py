@@ -16,7 +16,7 @@ from umplugin.features.work import MISSING, WORK_STATES
 
 def analyse(inputs: Inputs) -> Results:
     course, events = inputs.course, inputs.all_events
-    people, users = course.people[course.is_student], course.students.tolist()
+    people, users = course.student_rows, course.students.tolist()
     period = (course.as_of - events.time) // WEEK
 
     def came(ago: int) -> object:
@@ -35,7 +35,7 @@ def analyse(inputs: Inputs) -> Results:
 
     columns = (
         *(users, people["name"].tolist(), [name or None for name in people["full_name"].tolist()]),
-        int(course.as_of < _end(inputs)),
+        int(course.start <= course.as_of < _end(inputs)),
         *(came(0), came(1)),
         *(missing("states"), flagged(WITHOUT_MARKS), missing("marked_states"), flagged(ATTENTION)),
     )
@@ -45,13 +45,17 @@ def analyse(inputs: Inputs) -> Results:
 def _end(inputs: Inputs) -> float:
     """By what the class does, since many courses have no end date, or last year's."""
     pace, course = inputs.table(CLASS_PACE), inputs.course
-    if pace is None or pace.empty:
+    if not course.has_log:
         return course.end or inf
+    if pace is None or pace.empty:
+        return float(inputs.all_events.time.max(initial=-OVER_AFTER) + OVER_AFTER)
     return midnight(date_of(int(pace["last_busy_day"].iloc[0])), course.timezone) + OVER_AFTER
 
 
 def unchanged_until(inputs: Inputs) -> float:
-    """Until a visit passes into the next 7 days, or out of them, or the course is over."""
+    """Until a visit passes into the next 7 days, or out of them, or the course begins or is over."""
     now, time = inputs.course.as_of, inputs.all_events.time
     passing = (float(later.min()) + age for age in (WEEK, 2 * WEEK) if len(later := time[time > now - age]))
-    return min((change for change in (*passing, _end(inputs)) if change > now), default=inf)
+    return min(
+        (change for change in (*passing, inputs.course.start, _end(inputs)) if change > now), default=inf
+    )

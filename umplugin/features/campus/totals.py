@@ -64,7 +64,7 @@ class Students:
     def __init__(self, campus: Campus) -> None:
         self._campus, self._person = campus, _PERSON[campus.from_files]
         self._aside = _set_aside(campus)
-        self._values = {
+        self._values: dict[str, Any] = {
             "ever_aside": json.dumps([user for users in self._aside.values() for user in users]),
             "running": len(list(campus.select(STANDINGS, "SELECT 1 FROM facts WHERE running LIMIT 1"))),
         }

@@ -6,7 +6,7 @@ from umplugin.features.contact import ADDRESSES
 
 
 def analyse(inputs: Inputs) -> Results:
-    people = inputs.course.people[inputs.course.is_student]
+    people = inputs.course.student_rows
     return {
         ADDRESSES: people[(people["first_name"] != "") | (people["email"] != "")][list(ADDRESSES.columns)]
     }

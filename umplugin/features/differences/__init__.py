@@ -4,8 +4,10 @@ from umplugin.core.entries import PROMPT
 from umplugin.core.table import Analysis
 from umplugin.features.differences.settings import DifferenceSettings, ProfileSettings
 
-_profiles = Analysis("profiles", "profiles", reads=("options.outcome",))
-_differences = Analysis("differences", "patterns", needs=("profiles",), reads=("options.outcome", PROMPT))
+_profiles = Analysis("profiles", "profiles", reads=("options.outcome",), daily=True)
+_differences = Analysis(
+    "differences", "patterns", needs=("profiles",), reads=("options.outcome", PROMPT), daily=True
+)
 
 PROFILES = _profiles.export(
     "profiles: user profile",

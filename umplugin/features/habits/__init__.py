@@ -20,7 +20,9 @@ KEPT_MODEL, CHOSEN_MODEL = EntryKind("kept_habits", dict), EntryKind("chosen_hab
 # The grade items `pre` and `post`.
 GAIN_TESTS = EntryKind("gain_tests", dict[str, str])
 
-_behaviours = Analysis("behaviours", "clusters", reads=("options.outcome", GAIN_TESTS, CHOSEN_MODEL, JOINED))
+_behaviours = Analysis(
+    "behaviours", "clusters", reads=("options.outcome", GAIN_TESTS, CHOSEN_MODEL, JOINED), daily=True
+)
 
 STUDY_HABITS = _behaviours.export(
     "study_habits: user weeks_came weeks opened reopened material opened_early handed_in handed_in_early",
@@ -43,6 +45,7 @@ BEHAVIOURS = _behaviours.export(
     "Each student's cluster, numbered from 1, and how well they meet its rules, from 0 to 1. "
     "The standing is higher or lower where the cluster's outcomes differ significantly.",
     grade_columns=("standing", "outcome"),
+    used=True,
 )
 FEATURES = _behaviours.export(
     "features: user actions",
@@ -68,6 +71,7 @@ HABIT_BASIS = _behaviours.table(
     audience=Audience.ANY_TEACHER,
     grade_columns=("measure", "no_link", "p", "dated", "linked", "in_marks"),
     class_columns=("p",),
+    used=True,
 )
 HABIT_MODEL = _behaviours.export(
     "habit_model: actions max_pause standings stages study linked term",

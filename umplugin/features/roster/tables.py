@@ -71,7 +71,7 @@ def analyse(inputs: Inputs) -> Results:
 def _namesakes(inputs: Inputs, teams: dict[str, str]) -> pd.DataFrame:
     """By their teams where those differ, else by their ids."""
     named = defaultdict(list)
-    for user, name in cells(inputs.course.people[inputs.course.is_student], "user", "name"):
+    for user, name in cells(inputs.course.student_rows, "user", "name"):
         named[folded(name)].append(user)
     rows = []
     for users in (users for users in named.values() if users[1:]):

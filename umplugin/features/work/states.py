@@ -47,7 +47,7 @@ class Task:
     changes: float
 
     def has(self, *states: str) -> Mask:
-        return np.isin(self.state, states)
+        return np.logical_or.reduce([self.state == state for state in states])
 
 
 class Work:
@@ -56,7 +56,7 @@ class Work:
     def __init__(self, inputs: Inputs) -> None:
         course, events = inputs.course, inputs.all_events
         self.boxes = boxes = inputs.once(Boxes)
-        self._now, people = course.as_of, course.people[course.is_student]
+        self._now, people = course.as_of, course.student_rows
         self._enrolled = people["enrolled"].to_numpy()
         first_visit = events.first_times(boxes.shape[0])
         took_part = (first_visit > 0) | boxes.handed_in.any(axis=1) | (not course.has_log)

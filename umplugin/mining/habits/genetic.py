@@ -1,6 +1,9 @@
 """K-means whose starting centres are bred by a genetic search (Kardan and Conati, 2011)."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass
+from functools import lru_cache
+from typing import Any
 
 import numpy as np
 
@@ -42,13 +45,15 @@ def genetic_kmeans(rows: Floats, k: int, search: Search) -> Clustering:
     A chromosome is the k centres laid end to end. It keeps the centres at which its run ended,
     so its children start near an optimum and settle in few steps.
     """
-    random = np.random.default_rng(search.seed)
-    starts = np.array([random.choice(len(rows), k, replace=False) for _ in range(search.population)])
+    draw = _draw_starts if search.seed is None else _known_starts
+    starts, state = draw(len(rows), k, search.population, search.seed)
+    random = np.random.default_rng(0)
+    random.bit_generator.state = state
     newcomers = rows[starts]
     survivors = np.empty((0, k, rows.shape[1]))
     errors = np.empty(0)
     best, stale, runs = np.inf, 0, 0
-    for _ in range(search.max_generations):
+    for generation in range(search.max_generations):
         ended = run_kmeans(rows, newcomers, search.max_iter)
         runs += len(newcomers)
         errors = np.concatenate([errors, ended.errors])
@@ -57,16 +62,26 @@ def genetic_kmeans(rows: Floats, k: int, search: Search) -> Clustering:
         errors = errors[kept]
         stale = 0 if errors[0] * (1 + _SAME_ERROR) < best else stale + 1
         best = errors[0]
-        if stale >= search.patience:
+        if stale >= search.patience or generation + 1 == search.max_generations:
             break
         newcomers = _breed(survivors, rows, (search.population + 1) // 2, random)
     return _numbered_by_size(rows, survivors[0], runs)
 
 
+def _draw_starts(rows: int, k: int, count: int, seed: int | None) -> tuple[Ints, Mapping[str, Any]]:
+    """With the state in which that leaves the generator."""
+    random = np.random.default_rng(seed)
+    return np.array([random.choice(rows, k, replace=False) for _ in range(count)]), random.bit_generator.state
+
+
+# Resampled and shuffled classes all begin from the same rows.
+_known_starts = lru_cache(maxsize=1024)(_draw_starts)
+
+
 def _better_half(errors: Floats, count: int) -> Ints:
     """The best runs, copies left out: a population of one optimum has nothing to cross."""
     order = np.argsort(errors, kind="stable")
-    distinct = ~np.isclose(errors[order][1:], errors[order][:-1], rtol=_SAME_ERROR, atol=0)
+    distinct = np.diff(errors[order]) > _SAME_ERROR * errors[order][:-1]
     return order[np.concatenate([[True], distinct])][:count]
 
 

@@ -24,11 +24,13 @@
 
 namespace block_umplugin\task;
 
+use backup;
 use block_umplugin\service;
 use core\event\course_restored;
 
 /**
- * A block's own backup would miss the courses that do not show it, so this follows each copy, restore or import within the site.
+ * A block's own backup would miss the courses that do not show it, so this follows each copy or restore within the site.
+ * An import or a merge leaves the course its own options.
  */
 class copy extends \core\task\adhoc_task {
     /** Each gives the id and the name of a course's things, in the order in which a restore makes them. */
@@ -45,6 +47,8 @@ class copy extends \core\task\adhoc_task {
         $context = $original && $original != $event->courseid ? \context_course::instance($original, IGNORE_MISSING) : null;
         if (
             $context && service::is_configured()
+            && $event->other['mode'] != backup::MODE_IMPORT
+            && !in_array($event->other['target'], [backup::TARGET_CURRENT_ADDING, backup::TARGET_EXISTING_ADDING])
             && has_capability('block/umplugin:viewclass', $context, $event->userid)
             && has_capability('block/umplugin:configure', $event->get_context(), $event->userid)
         ) {
