@@ -141,10 +141,6 @@ def rows(tiny: Subject, large: Subject, only: str) -> Iterator[tuple[object, ...
         if only in name:
             tiny.function(name)
             yield f"`{name}`", f"{tiny.function(name):.2f}", f"{large.function(name):.2f}"
-    if only in "demo":
-        cache = str(tiny.folder / "numba")
-        for state in ("compiling", "compiled"):
-            yield f"`umplugin demo`, {state}", f"{tiny.command('demo', NUMBA_CACHE_DIR=cache):.2f}", ""
 
 
 def main() -> None:

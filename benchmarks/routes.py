@@ -11,7 +11,7 @@ from benchmarks.harness import best_seconds, print_table
 from umplugin.analysis.inputs import Inputs
 from umplugin.analysis.running import analyse_course, run_analysis
 from umplugin.demo.courses import simulated_course
-from umplugin.pipeline.static_pages import FileLinks
+from umplugin.pipeline.crawl import FileLinks
 from umplugin.settings import Settings
 from umplugin.store import CourseInfo, Store
 from umplugin.store.encoding import encode

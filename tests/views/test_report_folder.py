@@ -8,6 +8,7 @@ import pytest
 
 from tests.pipeline.support import Campus
 from umplugin.core.errors import InputError
+from umplugin.pipeline import crawl
 from umplugin.pipeline import static_pages as static
 from umplugin.settings import Settings
 from umplugin.store import Store
@@ -66,7 +67,7 @@ def test_another_stores_report_is_not_replaced(campus, tmp_path):
 def test_a_kill_leaves_the_earlier_report_whole(campus, tmp_path):
     before = render(campus.store, out := tmp_path / "report")
     if not (child := os.fork()):
-        static.model_file = lambda *_: os.kill(os.getpid(), signal.SIGKILL)
+        crawl.model_file = lambda *_: os.kill(os.getpid(), signal.SIGKILL)
         render(campus.store, out)
     assert os.waitpid(child, 0)[1] == signal.SIGKILL
     assert contents(out) == before == render(campus.store, out)

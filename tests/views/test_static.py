@@ -12,8 +12,11 @@ from tests.served import text_of
 from umplugin.cli import cli
 from umplugin.core.entries import Entry
 from umplugin.core.errors import InputError
-from umplugin.pipeline.static_pages import file_name, render_site
+from umplugin.pipeline import static_pages
+from umplugin.pipeline.crawl import Crawl, file_name
+from umplugin.pipeline.static_pages import render_site
 from umplugin.settings import Settings
+from umplugin.views.render import render_panel
 
 
 @pytest.fixture(scope="module")
@@ -87,3 +90,19 @@ def test_a_course_without_forums_says_so(tmp_path):
 def test_file_names_are_safe_and_distinct(one, other):
     assert re.fullmatch(r"[a-z0-9_~-]{1,51}", file_name(one))
     assert (file_name(one) == file_name(other)) == (one == other)
+
+
+def test_several_processes_and_kept_panels_write_what_one_plain_pass_does(
+    simulated_store, tmp_path, monkeypatch
+):
+    def written(out):
+        return {
+            file.relative_to(out): file.read_bytes() for file in out.rglob("*.*") if file.name != ".umplugin"
+        }
+
+    monkeypatch.setattr(static_pages, "BATCH", 6)
+    render_site(simulated_store, Settings(pages={"rows": 40}), tmp_path / "shared", ["2"])
+    monkeypatch.setattr(Crawl, "_panel", lambda crawl, view, panel: render_panel(view, panel))
+    monkeypatch.setattr(static_pages, "BATCH", 1000)
+    render_site(simulated_store, Settings(pages={"rows": 40}), tmp_path / "plain", ["2"])
+    assert written(tmp_path / "shared") == written(tmp_path / "plain")

@@ -1,4 +1,4 @@
-from umplugin.pipeline.static_pages import FileLinks
+from umplugin.pipeline.crawl import FileLinks
 from umplugin.store import CourseInfo
 
 

@@ -10,6 +10,7 @@ import click
 from umplugin.cli import backups, demo, desk, evaluate, mine, person, results, run, site, status
 from umplugin.core.errors import InputError
 from umplugin.core.processes import sweep_seldom
+from umplugin.mining.cache import share_compiling
 
 _COMMANDS = [
     *(desk.command, run.command, status.command, demo.command, mine.command, person.command),
@@ -30,6 +31,7 @@ def main() -> None:
     # Courses are analysed side by side, on matrices too small to gain from threads.
     os.environ.setdefault("OMP_NUM_THREADS", "1")
     sweep_seldom()
+    share_compiling()
     atexit.register(gc.freeze)
     try:
         cli(prog_name="umplugin")

@@ -26,7 +26,7 @@ def command(settings: "Settings", out: Path, serve: bool) -> None:
     from umplugin.pipeline.demo import build_demo, demo_settings
 
     settings = demo_settings(settings, Path(click.get_current_context().params["store"] or out / "store"))
-    click.echo("Analysing an invented course. The first time, compiling takes up to a minute.")
+    click.echo("Analysing an invented course. The first time, compiling takes some seconds more.")
     site, page = build_demo(settings, out)
     click.echo(f"For its tables, try: umplugin export students --store {settings.store}")
     if serve:

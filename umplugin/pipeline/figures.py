@@ -9,7 +9,7 @@ from xml.etree.ElementTree import Element, SubElement, tostring
 from markupsafe import Markup
 
 from umplugin.core.errors import InputError
-from umplugin.pipeline.static_pages import FileLinks
+from umplugin.pipeline.crawl import FileLinks
 from umplugin.settings import Settings
 from umplugin.store import Store
 from umplugin.views.access import Forbidden

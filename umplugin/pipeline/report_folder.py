@@ -1,10 +1,12 @@
 """A folder of static pages. Each course's part is replaced whole, and what the user put there stays."""
 
 import logging
+import os
 import re
 import shutil
 from collections.abc import Iterator
 from contextlib import ExitStack
+from functools import partial
 from hashlib import sha256
 from itertools import count, takewhile
 from pathlib import Path
@@ -133,5 +135,5 @@ def _mark_of(store: Path) -> str:
 def _write(file: Path, content: bytes) -> None:
     for folder in reversed(list(takewhile(lambda parent: not parent.exists(), file.parents))):
         folder.mkdir(mode=0o700)
-    file.touch(mode=0o600)
-    file.write_bytes(content)
+    with open(file, "wb", opener=partial(os.open, mode=0o600)) as stream:
+        stream.write(content)

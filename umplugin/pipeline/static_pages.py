@@ -1,86 +1,49 @@
-"""Writes the pages as files, following every link so that none is dead."""
+"""Writes courses' pages and their index as files, in several processes where a class is large."""
 
-import re
-from codecs import BOM_UTF8
 from collections import deque
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from concurrent.futures import BrokenExecutor, Executor, Future
 from contextlib import contextmanager
-from hashlib import sha256
+from functools import cache
 from pathlib import Path
-from urllib.parse import unquote
+from typing import NamedTuple
 
 from markupsafe import Markup
 
-from umplugin.core.catalogue import catalogue
+from umplugin.core.errors import Stopped
+from umplugin.core.processes import process_pool
 from umplugin.features.campus.pages import render_tables
-from umplugin.features.open_model.files import model_file
+from umplugin.pipeline.crawl import Address, Crawl, FileLinks, file_name, subject_of
 from umplugin.pipeline.report_folder import Files, ReportFolder
 from umplugin.settings import Settings
 from umplugin.store import CourseInfo, Snapshot, Store
 from umplugin.views.campus import Campus
-from umplugin.views.export import export_table, exported_table
 from umplugin.views.language import language
 from umplugin.views.links import Links
-from umplugin.views.pages import STUDENT_PATH, find_page
-from umplugin.views.render import environment, page_title, render_document, render_page, styles
-from umplugin.views.view import View
-from umplugin.views.viewer import Viewer, owner
+from umplugin.views.render import environment, render_document, styles
+from umplugin.views.view import student_path
+from umplugin.views.viewer import owner
+
+# Students or groups in one job, and the fewest jobs that are worth starting other processes for.
+BATCH, FEWEST_JOBS = 25, 8
 
 
-class FileLinks(Links):
-    """Names a file for each address, and queues it for writing."""
+class Job(NamedTuple):
+    """With neither students nor groups, it is the pages about the whole class."""
 
-    def __init__(self, course: CourseInfo, student: str = "", folder: str = "") -> None:
-        super().__init__(course.id, course.site_url, course.person_links)
-        self.student, self._folder = student, folder
-        self.current = ""
-        self.queue: deque[tuple[str, str, Mapping[str, str]]] = deque()
-        self._files: dict[tuple[object, ...], str] = {}
-
-    def to(self, path: str, query: Mapping[str, str]) -> str:
-        table = catalogue().get(path.partition("export/")[2])
-        if table and not (table.people or table.group or table.summed_from):
-            # A group filter leaves it as it is, so one file serves every group's page.
-            query = {}
-        elif "group" in query:
-            # Every group for every choice of dates would be too many files.
-            query = {key: value for key, value in query.items() if key != "dates"}
-        key = (path, *sorted(query.items()))
-        if key not in self._files:
-            self._files[key] = self._file(path, query)
-            self.queue.append((self._files[key], path, query))
-        return "../" * self.current.count("/") + self._folder + self._files[key]
-
-    def _file(self, path: str, query: Mapping[str, str]) -> str:
-        suffix = "".join(f"-{key}-{file_name(value)}" for key, value in sorted(query.items()))
-        match path.split("/"):
-            case ["students", _] if self.student:
-                return "model.html"
-            case ["students", _, file] if self.student:
-                return file
-            case ["students", user]:
-                return f"students/{file_name(unquote(user))}{suffix}.html"
-            case ["students", user, file]:
-                return f"students/{file_name(unquote(user))}-{file}"
-            case ["export", table]:
-                return f"tables/{table}{suffix}.csv"
-        return f"views/{path}{suffix}.html" if suffix else f"{path}.html"
-
-
-def file_name(id: str) -> str:
-    """Safe on any file system, and different for different ids even where letter case is ignored."""
-    if re.fullmatch(r"[a-z0-9_-]{1,40}", id):
-        return id
-    return re.sub(r"[^a-z0-9]+", "-", id.lower())[:40].strip("-") + "~" + sha256(id.encode()).hexdigest()[:10]
+    students: Sequence[str] = ()
+    groups: Sequence[str] = ()
 
 
 def render_site(store: Store, settings: Settings, out: Path, courses: Iterable[str]) -> Path:
     """Write the courses' pages under `out`, and return the page to open."""
-    with ReportFolder(out, store.folder) as report:
+    settings = settings.model_copy(update={"store": store.folder.absolute()})
+    with ReportFolder(out, store.folder) as report, _staying_alive():
+        workers = cache(lambda: report.enter_context(process_pool(settings.run.workers)))
         for course in courses:
             with store.results.reading(course) as snapshot:
                 if snapshot:
-                    report.replace(_folder(course), _course_files(store, snapshot, settings))
+                    report.replace(_folder(course), _course_files(store, snapshot, settings, workers))
         stored = {_folder(course): course for course in store.results.course_ids()}
         for name in report.parts() - stored.keys():
             report.remove(name)
@@ -93,6 +56,16 @@ def render_site(store: Store, settings: Settings, out: Path, courses: Iterable[s
         return report.write_index(
             render_document(words, words.gettext("Course insights"), Markup(body)).encode()
         )
+
+
+@contextmanager
+def _staying_alive() -> Iterator[None]:
+    try:
+        yield
+    except BrokenExecutor:
+        raise Stopped(
+            "A process that wrote pages was killed, perhaps for want of memory. Lower run.workers."
+        ) from None
 
 
 @contextmanager
@@ -111,30 +84,62 @@ def _folder(course: str) -> str:
     return f"course-{file_name(course)}"
 
 
-def _course_files(store: Store, snapshot: Snapshot, settings: Settings) -> Files:
-    teacher = owner(settings.pages.language)
-    yield from _crawl(store, snapshot, settings, teacher, "")
-    for user in View(snapshot, store.typed, teacher, settings, FileLinks(snapshot.info)).students:
-        # Whoever renders is not the student, so private answers stay out.
-        student = Viewer(user, "student", logged_in_as=True, lang=teacher.lang, names_in=teacher.names_in)
-        yield from _crawl(store, snapshot, settings, student, f"for-students/{file_name(user)}/")
+def _course_files(
+    store: Store, snapshot: Snapshot, settings: Settings, workers: Callable[[], Executor]
+) -> Files:
+    view = Crawl(store, snapshot, settings).view()
+    students, groups = view.students, [row["group"] for row in view.groups]
+    jobs = [
+        Job(),
+        *(Job(groups=groups[start : start + BATCH]) for start in range(0, len(groups), BATCH)),
+        *(Job(students[start : start + BATCH]) for start in range(0, len(students), BATCH)),
+    ]
+    shared = settings.run.workers > 1 and len(jobs) >= FEWEST_JOBS
+    running: deque[tuple[Job, Future[list[tuple[str, bytes]] | None]]] = deque()
+    # The whole class's pages are many, so this process writes them as they come, while others begin.
+    waiting = deque(jobs[1:] if shared else ())
+
+    def keep_busy() -> None:
+        while waiting and sum(not future.done() for _, future in running) < settings.run.workers:
+            job = waiting.popleft()
+            running.append(
+                (job, workers().submit(_elsewhere, settings, snapshot.info.id, snapshot.info.run, job))
+            )
+
+    def finished() -> Files:
+        job, future = running.popleft()
+        files = future.result()
+        keep_busy()
+        # Once a run has landed, only this process can still see the results that the other pages show.
+        yield from _files(store, snapshot, settings, job) if files is None else files
+
+    for job in jobs[:1] if shared else jobs:
+        keep_busy()
+        for file in _files(store, snapshot, settings, job):
+            yield file
+            keep_busy()
+            while running and running[0][1].done():
+                yield from finished()
+    while running:
+        yield from finished()
 
 
-def _crawl(store: Store, snapshot: Snapshot, settings: Settings, viewer: Viewer, folder: str) -> Files:
-    links = FileLinks(snapshot.info, viewer.user)
-    links.to("portlet", {})
-    while links.queue:
-        links.current, path, query = links.queue.popleft()
-        parts = path.split("/")
-        subject = unquote(parts[1]) if parts[0] == "students" and len(parts) > 1 else ""
-        view = View(snapshot, store.typed, viewer, settings, links, query, subject)
-        if parts[0] == "export":
-            content = BOM_UTF8 + export_table(view, exported_table(parts[1]), names=True)
-        elif len(parts) == 3:
-            content = model_file(view, parts[2])
-        else:
-            page = find_page(STUDENT_PATH if subject else path, viewer.role)
-            assert page, path
-            body = render_page(view, page)
-            content = render_document(view.language, page_title(view, page), body, view.course.name).encode()
-        yield folder + links.current, content
+def _elsewhere(settings: Settings, course: str, run: str, job: Job) -> list[tuple[str, bytes]] | None:
+    store = Store(settings.store)
+    with store.results.reading(course) as snapshot:
+        return list(_files(store, snapshot, settings, job)) if snapshot and snapshot.info.run == run else None
+
+
+def _files(store: Store, snapshot: Snapshot, settings: Settings, job: Job) -> Files:
+    def belongs(address: Address) -> bool:
+        subject, group = subject_of(address[1]), address[2].get("group")
+        return subject in job.students if subject else group in job.groups if group else job == Job()
+
+    starts = [
+        *((student_path(user), {}) for user in job.students),
+        *(("overview", {"group": group}) for group in job.groups),
+    ]
+    yield from Crawl(store, snapshot, settings).files(starts or [("portlet", {})], belongs)
+    for user in job.students:
+        for name, content in Crawl(store, snapshot, settings, user).files([("portlet", {})], bool):
+            yield f"for-students/{file_name(user)}/{name}", content

@@ -26,6 +26,7 @@ from umplugin.store.progress import Progress
 
 FORMAT = 3
 _FACT_BYTES = 30
+_TABLES_KEPT = 1000
 _SCHEMA = f"""
 CREATE TABLE IF NOT EXISTS state (key TEXT PRIMARY KEY, value TEXT NOT NULL);
 CREATE TABLE IF NOT EXISTS courses (id TEXT PRIMARY KEY, info BLOB NOT NULL);
@@ -76,6 +77,7 @@ class Snapshot:
     info: CourseInfo
     connection: sqlite3.Connection
     bytes_read: int = 0
+    _recent: dict[tuple[str, ...], list[Row]] = field(default_factory=dict)
 
     def why(self, table: Table) -> Phrase | None:
         """Why the table is unavailable, if it is."""
@@ -86,9 +88,19 @@ class Snapshot:
         return self.info.unavailable.get(table.name) or phrase("This analysis has not been run.")
 
     def rows(self, table: Table, users: Collection[str] | None = None) -> list[Row]:
-        """Everybody's, or those of `users`."""
+        """Everybody's, or those of `users`. They may be given out again, so never change them."""
         if table.summed_from and table.name not in self.info.columns:
             return summed(table, Reader(partial(self.rows, users=users), partial(self.select, users=users)))
+        if table.people and (users is None or len(users) != 1):
+            return self._read(table, users)
+        # One student's pages ask for the same small tables again and again.
+        if (key := (table.name, *(users or () if table.people else ()))) not in self._recent:
+            if len(self._recent) > _TABLES_KEPT:
+                self._recent.clear()
+            self._recent[key] = self._read(table, users)
+        return self._recent[key]
+
+    def _read(self, table: Table, users: Collection[str] | None) -> list[Row]:
         if table.facts:
             return self.select(table, "SELECT * FROM facts", users)
         query = "SELECT rows FROM result_rows WHERE course = ? AND name = ?"

@@ -2,10 +2,12 @@
 
 import csv
 import json
-from collections.abc import Callable, Iterable
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
 from datetime import datetime
 from difflib import get_close_matches
 from io import BytesIO, StringIO
+from operator import itemgetter
 from typing import Any
 from zoneinfo import ZoneInfo
 
@@ -15,7 +17,7 @@ from umplugin.core.catalogue import catalogue
 from umplugin.core.errors import InputError
 from umplugin.core.phrases import is_phrase, say
 from umplugin.core.roster import PEOPLE
-from umplugin.core.table import Table
+from umplugin.core.table import Row, Table
 from umplugin.views.access import Access
 from umplugin.views.language import language
 
@@ -27,6 +29,9 @@ MEDIA_TYPES = {
 # A spreadsheet runs a CSV cell that begins with one of these.
 FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r")
 XLSX_ROWS = 1_048_575
+_NESTED = frozenset([dict, list])
+
+Columns = dict[str, Sequence[Any]]
 
 
 def exported_table(name: str, more: Iterable[Table] = ()) -> Table:
@@ -38,16 +43,9 @@ def exported_table(name: str, more: Iterable[Table] = ()) -> Table:
     return offered[name.lower()]
 
 
-def plain_rows(access: Access, table: Table, rows: list[dict[str, Any]]) -> list[dict[str, Any]]:
+def plain_columns(access: Access, table: Table, rows: list[Row]) -> Columns:
     """With times in ISO 8601 and phrases as text."""
     zone, translations = ZoneInfo(access.course.timezone), language(access.viewer.lang).translations
-
-    def plain(column: str, cell: Any) -> Any:
-        if column in table.times:
-            # Migrated facts know only their day or week.
-            known = cell and (access.course.digests or not table.facts)
-            return datetime.fromtimestamp(cell, zone).isoformat() if known else None
-        return said(cell)
 
     def said(cell: Any) -> Any:
         if is_phrase(cell) and (type(cell) is dict or all(map(is_phrase, cell))):
@@ -56,28 +54,52 @@ def plain_rows(access: Access, table: Table, rows: list[dict[str, Any]]) -> list
             return {name: said(part) for name, part in cell.items()}
         return list(map(said, cell)) if type(cell) is list else cell
 
-    worded = {column for row in rows for column, cell in row.items() if type(cell) in (dict, list)}
-    changing = worded.union(table.times)
-    return [row | {column: plain(column, row[column]) for column in changing} for row in rows]
+    def plain(name: str, cells: Sequence[Any]) -> Sequence[Any]:
+        if name in table.times:
+            # Migrated facts know only their day or week.
+            known = set(filter(None, cells)) if access.course.digests or not table.facts else ()
+            return list(
+                map({time: datetime.fromtimestamp(time, zone).isoformat() for time in known}.get, cells)
+            )
+        return cells if _NESTED.isdisjoint(map(type, cells)) else list(map(said, cells))
+
+    return {name: plain(name, cells) for name, cells in _columns(rows).items()}
+
+
+def plain_rows(access: Access, table: Table, rows: list[Row]) -> list[Row]:
+    return _rows(plain_columns(access, table, rows))
 
 
 def export_table(access: Access, table: Table, format: str = "csv", names: bool = False) -> bytes:
     """With `names`, each column of ids that has none gets one, as a page's download needs."""
-    rows = plain_rows(access, table, access.rows(table))
-    if names and rows and table.people and not table.has_name:
-        known = {row["user"]: row["name"] for row in access.rows(PEOPLE)}
-        rows = [
-            row | {f"{column}_name": known.get(row[column], "") for column in table.people} for row in rows
-        ]
-    return written(rows, table, format)
+    columns = plain_columns(access, table, access.rows(table))
+    if names and columns and table.people and not table.has_name:
+        known = defaultdict(str, {row["user"]: row["name"] for row in access.rows(PEOPLE)})
+        columns |= {f"{name}_name": list(map(known.__getitem__, columns[name])) for name in table.people}
+    return _written(columns, table, format)
 
 
-def written(rows: list[dict[str, Any]], table: Table, format: str) -> bytes:
+def written(rows: list[Row], table: Table, format: str) -> bytes:
+    return _written(_columns(rows), table, format)
+
+
+def _columns(rows: list[Row]) -> Columns:
+    """A column at a time, most cells need not be looked at."""
+    return {name: list(map(itemgetter(name), rows)) for name in (rows[0] if rows else ())}
+
+
+def _rows(columns: Columns) -> list[Row]:
+    return [dict(zip(columns, cells, strict=True)) for cells in zip(*columns.values(), strict=True)]
+
+
+def _written(columns: Columns, table: Table, format: str) -> bytes:
     if format == "json":
-        return to_json(rows, indent=1) + b"\n"
-    header = list(rows[0] if rows else table.columns)
-    write: Callable[[list[list[Any]]], bytes] = _xlsx if format == "xlsx" else as_csv
-    return write([header, *([_flat(cell) for cell in row.values()] for row in rows)])
+        return to_json(_rows(columns), indent=1) + b"\n"
+    flat = [
+        [name, *(cells if _NESTED.isdisjoint(map(type, cells)) else map(_flat, cells))]
+        for name, cells in (columns or dict.fromkeys(table.columns, ())).items()
+    ]
+    return _xlsx(list(zip(*flat, strict=True))) if format == "xlsx" else _csv(flat)
 
 
 def _flat(cell: Any) -> Any:
@@ -89,15 +111,24 @@ def _flat(cell: Any) -> Any:
 
 
 def as_csv(rows: list[list[Any]]) -> bytes:
+    return _csv(zip(*rows, strict=True))
+
+
+def _csv(columns: Iterable[Sequence[Any]]) -> bytes:
+    def harmless(cells: Sequence[Any]) -> Iterable[Any]:
+        formulas = {
+            cell: f"'{cell}"
+            for cell in set(cells)
+            if isinstance(cell, str) and cell.startswith(FORMULA_STARTS)
+        }
+        return map(formulas.get, cells, cells) if formulas else cells
+
     text = StringIO()
-    csv.writer(text).writerows(
-        [f"'{cell}" if isinstance(cell, str) and cell.startswith(FORMULA_STARTS) else cell for cell in row]
-        for row in rows
-    )
+    csv.writer(text).writerows(zip(*map(harmless, columns), strict=True))
     return text.getvalue().encode()
 
 
-def _xlsx(rows: list[list[Any]]) -> bytes:
+def _xlsx(rows: Sequence[Sequence[Any]]) -> bytes:
     from xlsxwriter import Workbook
 
     if len(rows) - 1 > XLSX_ROWS:

@@ -13,6 +13,7 @@ from umplugin.views.view import View
 
 # Fewer rows are taken in at a glance.
 SORTABLE_FROM = 12
+SORTED_STATIC_PAGES = 2
 
 
 @dataclass(frozen=True)
@@ -40,7 +41,9 @@ class Listing:
         return self._link(_reversed(usual) if self.order == usual else usual, 1)
 
     def page_link(self, page: int) -> str:
-        return self._link(self.order, page) if 1 <= page <= self.pages else ""
+        """Empty for the later pages of a static table in another order, which would be too many files."""
+        offered = self.view.is_live or page <= SORTED_STATIC_PAGES or self.order in ("", *self.orders[:1])
+        return self._link(self.order, page) if offered and 1 <= page <= self.pages else ""
 
     def _link(self, order: str, page: int) -> str:
         query = self.choice | {

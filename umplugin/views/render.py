@@ -1,8 +1,11 @@
 """Turns a page's panels into HTML."""
 
 import time
-from functools import cache
+from collections.abc import Callable
+from functools import cache, lru_cache
 from importlib.resources import files
+from types import SimpleNamespace
+from typing import Any
 
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 from markupsafe import Markup
@@ -20,13 +23,13 @@ TEMPLATES = files("umplugin.templates")
 OWN_FRAMES = ("portlet", "digest")
 
 
-def render_page(view: View, page: Page) -> Markup:
+def render_page(view: View, page: Page, render: Callable[[View, Panel], Markup] | None = None) -> Markup:
     """A fragment with its own scoped styles, for a document or for Moodle's layout."""
     if page.role != view.viewer.role:
         raise Forbidden("This is for teachers.")
     view.path = student_path(view.subject) if page.path == STUDENT_PATH else page.path
     nobody = nobody_to_show(view)
-    panels = [] if nobody else [(each.name, _render_panel(view, each)) for each in pages()[page]]
+    panels = [] if nobody else [(each.name, (render or render_panel)(view, each)) for each in pages()[page]]
     frame = environment(view.language).get_template(
         f"{page.path if page.path in OWN_FRAMES else 'page'}.html"
     )
@@ -102,8 +105,29 @@ def environment(language: Language) -> Environment:
         columns=lambda rows, *names: [[row[name] for name in names] for row in rows],
         translate=language.gettext,
     )
-    jinja.globals.update({name: jinja.get_template(f"{name}.html").module for name in ("ui", "charts")})
+    jinja.globals.update(_messages(language))
+    for name in ("ui", "charts"):
+        jinja.globals[name] = SimpleNamespace(**vars(jinja.get_template(f"{name}.html").module))
+    charts: Any = jinja.globals["charts"]
+    bar = lru_cache(maxsize=4096)(charts.bar)
+    charts.bar = lambda share, series=1: bar(round(share or 0, 3), series)
     return jinja
+
+
+def _messages(language: Language) -> dict[str, Callable[..., Markup]]:
+    """As Jinja's own, which take a tenth of a page's time to find their context."""
+
+    @cache
+    def text(message: str) -> Markup:
+        return Markup(language.gettext(message))
+
+    def gettext(message: str, /, **values: object) -> Markup:
+        return text(message) % values if "%" in message else text(message)
+
+    def ngettext(singular: str, plural: str, count: int, /, **values: object) -> Markup:
+        return Markup(language.translations.ngettext(singular, plural, count)) % {"num": count, **values}
+
+    return {"_": gettext, "gettext": gettext, "ngettext": ngettext}
 
 
 @cache
@@ -118,7 +142,7 @@ def _script() -> Markup:
     return Markup((TEMPLATES / "drafts.js").read_text("utf-8"))
 
 
-def _render_panel(view: View, panel: Panel) -> Markup:
+def render_panel(view: View, panel: Panel) -> Markup:
     view.panel = panel.name
     if (context := panel.context(view)) is None:
         return Markup()

@@ -62,7 +62,7 @@ class View(Saving):
         )
 
     def name_of(self, user: str) -> str:
-        return self.about(PEOPLE, user)[0]["name"]
+        return self.names[user]
 
     def label_of(self, user: str) -> str:
         """The name, with what tells namesakes apart."""

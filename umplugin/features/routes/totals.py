@@ -9,7 +9,7 @@ from umplugin.features import routes as tables
 from umplugin.features.reading import RECEPTION
 
 # More names than this are for the Students page.
-NAMED_LEAVERS = 30
+NAMED_LEAVERS = 12
 
 
 def material(reader: Reader) -> list[Row]:

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from itertools import zip_longest
+from operator import itemgetter
 from statistics import median, quantiles
 
 from umplugin.core.days import DAY
@@ -16,6 +17,7 @@ from umplugin.features.work import (
     STATES,
     TASK_LIST,
     UNASKED,
+    WORK,
     WORK_DETAILS,
     WORK_STATES,
 )
@@ -88,16 +90,15 @@ def _marking(states: str, marks: tuple[float | None, ...], gets_marks: bool | No
 
 def work(reader: Reader) -> list[Row]:
     names, listed = {row["user"]: row["name"] for row in reader.rows(PEOPLE)}, reader.rows(TASK_LIST)
+    shown = itemgetter("task", "state", "due", "handed_in", "mark", "points", "marked")
     return [
-        {
-            "user": row["user"],
-            **{
-                name: piece[name]
-                for name in ("task", "state", "due", "handed_in", "mark", "points", "marked")
-            },
-            "name": names[row["user"]],
-            "task_name": piece["task_name"],
-        }
+        dict(
+            zip(
+                WORK.columns,
+                (row["user"], *shown(piece), names[row["user"]], piece["task_name"]),
+                strict=True,
+            )
+        )
         for row, details in zip(reader.rows(WORK_STATES), reader.rows(WORK_DETAILS), strict=True)
         for piece in pieces(listed, row, details)
     ]
