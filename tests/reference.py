@@ -39,8 +39,12 @@ The methods' parameters are in [an appendix](parameters.md). `make reference` wr
 APPENDIX = PAGE.with_name("parameters.md")
 APPENDIX_INTRODUCTION = """# Appendix: parameters
 
-The methods' parameters and the readers' limits. A site has no need to change them. They are set as any other
-[setting](settings.md) is, and `make reference` writes this page from the code.
+The methods' parameters and the readers' limits, which a site has no need to change. Each is set as any other
+[setting](settings.md) is, as `SECTION.NAME`. This gives the meaning and the value of each in a section:
+
+    umplugin settings attention
+
+`make reference` writes this page from the code.
 """
 # What an administrator might change. Any other setting goes into the appendix.
 ADMINISTRATORS = [
@@ -129,13 +133,12 @@ def settings_table(fields):
 
 
 def appendix():
-    parts, others = (
-        [APPENDIX_INTRODUCTION],
-        [field for field in setting_fields() if field[0] not in ADMINISTRATORS],
-    )
-    for section, fields in groupby(others, lambda field: field[0].rpartition(".")[0]):
-        parts += [f"## {section or 'General'}\n", settings_table(fields)]
-    return "\n".join(parts)
+    others = [key.rpartition(".") for key, _ in setting_fields() if key not in ADMINISTRATORS]
+    rows = [
+        (section, ", ".join(f"`{name}`" for *_, name in keys))
+        for section, keys in groupby(others, lambda key: key[0])
+    ]
+    return "\n".join([APPENDIX_INTRODUCTION, table(["Section", "Names"], rows)])
 
 
 def reference():

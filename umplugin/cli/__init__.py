@@ -7,7 +7,7 @@ import sys
 
 import click
 
-from umplugin.cli import backups, demo, desk, evaluate, mine, person, results, run, site, status
+from umplugin.cli import backups, demo, desk, evaluate, mine, person, results, run, settings, site, status
 from umplugin.core.errors import InputError
 from umplugin.core.processes import sweep_seldom
 from umplugin.mining.cache import share_compiling
@@ -15,7 +15,7 @@ from umplugin.mining.cache import share_compiling
 _COMMANDS = [
     *(desk.command, run.command, status.command, demo.command, mine.command, person.command),
     *(results.export, results.charts, results.render, backups.backup, backups.restore, evaluate.evaluate),
-    *(site.setup, site.check, site.block, site.serve),
+    *(site.setup, site.check, site.block, site.serve, settings.command),
 ]
 
 
