@@ -191,6 +191,18 @@ def test_material_counts_those_who_can_open_what_the_class_has_reached():
     ]
 
 
+@pytest.mark.parametrize(
+    ("name", "both", "students"),
+    [("Sheets 4", 0, [7, 6]), ("Sheet 5", 0, [10, 10]), ("Sheets 4", 2, [10, 10])],
+)
+def test_whoever_opened_their_own_copy_has_not_skipped_the_other(name, both, students):
+    sessions = {f"a{n}": ["a b" if n < both else "a"] for n in range(4)} | {f"b{n}": ["b"] for n in range(3)}
+    items = pd.DataFrame({"item": ["a", "b"], "name": ["Sheet 4", name]})
+    people = pd.DataFrame({"user": [*sessions, "x", "y", "z"]})
+    material = tables(build_course(events=log(sessions), items=items, people=people))["material"]
+    assert material.sort_values("item")["students"].tolist() == students
+
+
 def test_only_the_course_page_gives_empty_tables():
     found = tables(build_course(events=log({"ana": ["0 0"]}), items=ITEMS), paths__a="1;4")
     assert found["patterns"].empty and found["transitions"].empty

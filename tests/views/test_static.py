@@ -75,15 +75,15 @@ def test_somebody_elses_files_are_not_replaced(simulated_store, tmp_path):
     assert (tmp_path / "index.html").read_text() == "mine"
 
 
-def test_a_course_without_forums_says_so(tmp_path):
+def test_a_course_without_forums_has_no_tab_for_them(tmp_path):
     events = pd.DataFrame(
         {"user": ["Ann/../B", "é"], "time": "2025-01-06 10:00", "action": "read", "item": "x"}
     )
     events.to_csv(tmp_path / "events.csv", index=False)
     arguments = ["run", tmp_path / "events.csv", "--store", tmp_path / "store", "--out", tmp_path / "out"]
     assert CliRunner().invoke(cli, list(map(str, arguments)), catch_exceptions=False).exit_code == 0
-    [page] = (tmp_path / "out").glob("*/collaboration.html")
-    assert "This needs the forum posts" in page.read_text()
+    [page] = (tmp_path / "out").glob("*/overview.html")
+    assert "routes.html" in page.read_text() and "collaboration.html" not in page.read_text()
 
 
 @given(st.text(), st.text())

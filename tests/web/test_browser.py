@@ -135,3 +135,11 @@ def test_paging_saves_the_labels(served, visit):
         tab.locator("#um-calibration").get_by_role("button", name="Next").click()
     assert "Page 2 of" in tab.inner_text("#um-calibration")
     assert [entry.value for entry in Store(served.store).typed.entries(kind="label")] == [2]
+
+
+def test_the_keyboard_goes_from_a_ticked_student_straight_to_writing(visit):
+    tab = visit("teacher", "overview")
+    tab.locator(".um-tick input").first.focus()
+    for key in ("Space", "Tab", "Enter", "Tab"):
+        tab.keyboard.press(key)
+    assert tab.evaluate("document.activeElement.textContent") == "Write to them"

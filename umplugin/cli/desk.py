@@ -46,7 +46,7 @@ def command(
         (dropped := Path(private, "files")).mkdir()
         desk = Desk(Request(settings, course, time_of(as_of)), dropped)
         if files:
-            click.echo("Reading the files. The first time, compiling takes up to a minute.")
+            click.echo("Reading the files. The first time, compiling takes some seconds more.")
             report = desk.take(files)
             click.echo("\n".join(report.courses()) if report else "The page has a question about the files.")
         words = language(settings.pages.language)

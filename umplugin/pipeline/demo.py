@@ -18,8 +18,8 @@ from umplugin.store.records import ORIGIN
 
 DATABASE = "invented-moodle.sqlite"
 STUDENTS = 60
-# Eleven weeks of thirteen, when a teacher can still act.
-DAYS = 77
+# The eleventh week of thirteen, when a teacher can still act.
+DAYS = 72
 PATHS = {
     "The weekly routine": '"Notes: *" ; ["Slides: *"] ; "Chapter *" ; ("First *" | "Worked *" | "Going *")',
     "Revise, then take the quiz": '"Notes: *" ; "Quiz *"',

@@ -17,7 +17,8 @@ seeds = st.integers(0, 10_000)
 
 
 @parametrize_with_checks([GeneticKMeans(), RuleClassifier()])
-def test_scikit_learn_conventions(estimator, check):
+def test_scikit_learn_conventions(estimator, check, monkeypatch):
+    monkeypatch.setenv("SCIPY_ARRAY_API", "1")
     check(estimator)
 
 

@@ -6,8 +6,9 @@ from typing import Any
 from umplugin.core.phrases import N_
 from umplugin.features.collaboration import ADOPTED, CALIBRATION, INDICATOR_USES, LABEL, LABELS
 from umplugin.features.collaboration.forms import on_offer
+from umplugin.features.collaboration.panels import COLLABORATION_PAGE
 from umplugin.views.listing import listing
-from umplugin.views.pages import COLLABORATION_PAGE, panel
+from umplugin.views.pages import panel
 from umplugin.views.view import View
 
 _METHODS = {

@@ -1,8 +1,8 @@
 """A teacher's labels, and the metric learnt from them."""
 
 from umplugin.features.collaboration import ADOPTED, CALIBRATION, INDICATOR_USES, LABEL, LABELS
+from umplugin.features.collaboration.panels import COLLABORATION_PAGE
 from umplugin.views.forms import Fields, Rejected, form
-from umplugin.views.pages import COLLABORATION_PAGE
 from umplugin.views.view import View
 
 

@@ -12,9 +12,10 @@ from umplugin.features.collaboration.network_layout import draw
 from umplugin.features.collaboration.totals import SUMS, staff_share
 from umplugin.features.collaboration.weeks import counts_of, forum_series, forum_weeks
 from umplugin.views.listing import listing
-from umplugin.views.pages import COLLABORATION_PAGE, ONE_STUDENT, TEACHER_BLOCK, panel
+from umplugin.views.pages import ONE_STUDENT, TEACHER_BLOCK, Page, panel
 from umplugin.views.view import View
 
+COLLABORATION_PAGE = Page("collaboration", "teacher", N_("Collaboration"), 20, needs=tables.COLLABORATION)
 TEAMS_NAMED = 3
 _TROUBLES = {
     "silent": N_("has gone silent"),

@@ -68,6 +68,5 @@ def _periods(inputs: Inputs, counted: np.ndarray) -> list[Stage]:
     for day in np.unique(start).tolist():
         own = items[start == day]
         best = timing.stops.labels[max(own, key=lambda item: (timing.material[item], timing.openers[item]))]
-        text = phrase("%(name)s and %(count)s more", name=best, count=len(own) - 1) if len(own) > 1 else best
-        stages.append((phrase("%(what)s (%(day)s)", day=dated(day), what=text), own))
+        stages.append((phrase("%(name)s, from %(day)s", day=dated(day), name=best), own))
     return stages
