@@ -5,12 +5,14 @@ import signal
 import subprocess
 import sys
 import time
+from functools import partial
 
 import psutil
 import pytest
 from filelock import FileLock
 
-from tests.pipeline.support import COURSES, QUICK
+from tests.pipeline.support import COURSES, LOG, NOW, QUICK
+from umplugin.core.days import DAY
 from umplugin.core.entries import Entry
 from umplugin.core.errors import Stopped
 from umplugin.pipeline.course import Done, Job, attempt
@@ -32,6 +34,24 @@ def test_processes_and_two_dask_workers_give_the_tables_of_one_process(campus):
     with LocalCluster(n_workers=2, threads_per_worker=1, host="127.0.0.1", dashboard_address=None) as cluster:
         assert campus.fresh_tables(EVERY_ANALYSIS | {"run.scheduler": cluster.scheduler_address}) == alone
         assert all(cluster.get_client().run(lambda dask_worker: dask_worker.state.executed_count).values())
+
+
+@pytest.mark.parametrize("elsewhere", ["processes", "dask"])
+def test_workers_move_unchanged_courses_on_as_a_first_run_would(campus, monkeypatch, elsewhere):
+    from distributed import LocalCluster
+
+    monkeypatch.setattr("umplugin.pipeline.site.RENEWALS_IN_A_JOB", 1)
+    campus.execute(
+        "UPDATE mdl_quiz SET timeopen = 0, timeclose = 0",
+        f"DELETE FROM {LOG} WHERE timecreated >= {NOW - DAY}",
+    )
+    campus.run()
+    before = campus.tables()
+    with LocalCluster(n_workers=1, threads_per_worker=1, host="127.0.0.1", dashboard_address=None) as cluster:
+        where = {"run.scheduler": cluster.scheduler_address} if elsewhere == "dask" else {"run.workers": 2}
+        report = campus.run(where, as_of=NOW + DAY // 2)
+    assert sorted(report.unchanged) == COURSES
+    assert before != campus.tables() == campus.fresh_tables(as_of=NOW + DAY // 2)
 
 
 def test_a_worker_without_the_store_leaves_nothing_behind(campus):
@@ -58,9 +78,12 @@ class Fatal:
 def test_a_course_that_kills_its_process_takes_no_other_along(campus):
     settings = settings_from({"store": campus.folder, "run.analyses": QUICK})
     jobs = [Job(id, int(time.time()), settings, [Fatal()] * (id == "2")) for id in COURSES]
-    with Workers(MoodleSite(campus.url, settings), settings.run, len(jobs)) as workers:
-        finished = [*(each for job in jobs for each in workers.submit(job)), *workers.drain()]
-    assert {job.course: isinstance(outcome, Done) for job, outcome in finished} == {
+    site, finished = MoodleSite(campus.url, settings), {}
+    with Workers(settings.run, len(jobs)) as workers:
+        for job in jobs:
+            workers.submit(partial(attempt, site, job), partial(finished.__setitem__, job.course))
+        workers.drain()
+    assert {course: isinstance(outcome, Done) for course, outcome in finished.items()} == {
         "2": False,
         "3": True,
         "4": True,
@@ -112,9 +135,9 @@ def test_runs_do_not_overlap(campus):
 def test_a_worker_gets_neither_the_secret_nor_what_no_analysis_reads(campus, monkeypatch):
     sent, submit = [], Workers.submit
 
-    def spy(workers, job):
-        sent.append(pickle.dumps((workers.site, job)))
-        return submit(workers, job)
+    def spy(workers, work, record):
+        sent.append(pickle.dumps(work))
+        return submit(workers, work, record)
 
     monkeypatch.setattr(Workers, "submit", spy)
     campus.store.typed.put(Entry("2", "context", "4", "personal", {"about": "private words"}, "4", "nobody"))

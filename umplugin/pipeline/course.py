@@ -2,6 +2,7 @@
 
 import sys
 from collections.abc import Collection, Mapping, Sequence
+from contextlib import AbstractContextManager
 from dataclasses import dataclass, field, fields
 from importlib import import_module
 from pathlib import Path
@@ -92,11 +93,15 @@ def attempt(source: Source, job: Job) -> Done | Failed:
     try:
         if not isinstance(source, Site):
             return _analyse(redact(_load(source, job), job.erasures, by_name=True), job)
-        # A course's tables are small, and each call on Arrow's strings has a price.
-        with pd.option_context("mode.string_storage", "python"):
+        with small_tables():
             return _analyse(redact(_load(source, job), job.erasures, by_name=False), job)
     except Exception as error:
         return Failed.through(error)
+
+
+def small_tables() -> AbstractContextManager[None]:
+    """A site's courses have small tables, and each call on Arrow's strings has a price."""
+    return pd.option_context("mode.string_storage", "python")
 
 
 def unchanged_until(inputs: Inputs) -> int:

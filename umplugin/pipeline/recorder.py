@@ -13,11 +13,12 @@ from filelock import FileLock, Timeout
 from umplugin.core.erasures import Erasures
 from umplugin.core.errors import Stopped
 from umplugin.core.faults import log_fault
-from umplugin.pipeline.course import Done, Failed, Job
+from umplugin.pipeline.course import Done, Failed, Job, used_tables
 from umplugin.pipeline.privacy.erase import enforce
 from umplugin.pipeline.report import Report
-from umplugin.pipeline.stored import renew_timed, show_changes
-from umplugin.store import Store
+from umplugin.pipeline.request import timed_analyses
+from umplugin.pipeline.stored import Renewal, show_changes
+from umplugin.store import CourseInfo, Store
 from umplugin.store.database import StillRead
 from umplugin.store.encoding import Encoded
 from umplugin.store.progress import Progress
@@ -67,26 +68,39 @@ class RunRecorder:
         # Or a form may have been saved, and its results just written over.
         show_changes(self.store, job.course)
 
-    def refresh(self, job: Job) -> None:
-        """Bring an unchanged course up to the job's time, without its source."""
-        now, results = time.time(), self.store.results
+    def renewal(self, job: Job) -> Renewal | None:
+        """What it takes to bring an unchanged course up to the job's time; None if that is done already."""
+        results, until = self.store.results, self.of(job.course).clocked_until
         try:
             with results.reading(job.course) as snapshot:
                 if not snapshot:  # Erased since the run began.
-                    return
-                progress, timed = self.of(job.course), Encoded()
-                until = progress.clocked_until
+                    return None
                 if not snapshot.info.as_of <= job.as_of < until:
-                    timed, until = renew_timed(snapshot, results.input(job.course) or b"", job)
+                    used = used_tables(snapshot, timed_analyses(job.settings))
+                    return Renewal(job, snapshot.info, results.input(job.course) or b"", used)
         except sqlite3.DatabaseError:
             raise
         except Exception as error:
-            # The stored rows may be at fault, so the next run makes them again.
-            results.invalidate(job.course)
-            self.record(job, Failed.through(error))
-            return
-        progress = replace(progress, tried=now, checked=now, error="", clocked_until=until)
-        results.write(replace(snapshot.info, as_of=job.as_of), timed, keep_others=True, progress=progress)
+            self._distrust(job, Failed.through(error))
+        else:
+            self._move_on(job, snapshot.info, Encoded(), until)
+        return None
+
+    def record_renewal(self, renewal: Renewal, outcome: tuple[Encoded, int] | Failed) -> None:
+        if isinstance(outcome, Failed):
+            self._distrust(renewal.job, outcome)
+        else:
+            self._move_on(renewal.job, renewal.info, *outcome)
+
+    def _distrust(self, job: Job, failure: Failed) -> None:
+        """The stored rows may be at fault, so the next run makes them again."""
+        self.store.results.invalidate(job.course)
+        self.record(job, failure)
+
+    def _move_on(self, job: Job, info: CourseInfo, timed: Encoded, until: int) -> None:
+        now = time.time()
+        progress = replace(self.of(job.course), tried=now, checked=now, error="", clocked_until=until)
+        self.store.results.write(replace(info, as_of=job.as_of), timed, keep_others=True, progress=progress)
         self.report.unchanged.append(job.course)
 
     def expire(self, course: str, progress: Progress) -> None:

@@ -4,25 +4,29 @@ import math
 import time
 from contextlib import suppress
 from dataclasses import replace
+from functools import partial
 from importlib.metadata import version
 
 from umplugin.core.changes import digests
 from umplugin.core.days import DAY, last_midnight
 from umplugin.core.errors import InputError
 from umplugin.core.keys import digest, natural
-from umplugin.pipeline.course import Failed, Job, Kept, used_tables
+from umplugin.pipeline.course import Done, Failed, Job, Kept, attempt, used_tables
 from umplugin.pipeline.ownership import claim
 from umplugin.pipeline.purge import purge, retire
 from umplugin.pipeline.recorder import RunRecorder, open_recorder
 from umplugin.pipeline.report import Report
 from umplugin.pipeline.request import Request, timed_analyses
 from umplugin.pipeline.signature import shared_signature
-from umplugin.pipeline.workers import Finished, Workers
+from umplugin.pipeline.workers import Workers
 from umplugin.sources.database.failures import DatabaseFailure, Frozen, Unreachable
 from umplugin.sources.sites import Site, open_site
 from umplugin.store import Store
 from umplugin.store.progress import CHOSEN_COURSES, LAST_RUN
 from umplugin.store.records import recorded_erasures
+
+# Moving so many unchanged courses on in time is worth starting a worker for.
+RENEWALS_IN_A_JOB = 20
 
 
 def run_site(source: str, request: Request) -> Report:
@@ -80,7 +84,10 @@ class SiteRun:
         changed = {
             id for id in due if id not in same or not recorder.of(id).signature or recorder.of(id).expired
         }
-        with Workers(self.site, self.settings.run, len(changed)) as workers:
+        outdated = {id for id in due if recorder.of(id).clocked_until <= self.as_of}
+        with Workers(
+            self.settings.run, len(changed) + len(outdated - changed) // RENEWALS_IN_A_JOB
+        ) as workers:
             # Half the time at most, to leave some for analysing. Each course fetches what is missing.
             with suppress(DatabaseFailure), self.request.stage("Copying the log"):
                 self.site.prefetch(changed, (time.monotonic() + self.deadline) / 2)
@@ -89,10 +96,11 @@ class SiteRun:
                 if out_of_time or self.outages >= self.settings.run.outages:
                     recorder.report.left.append(id)
                 elif id in changed:
-                    self._record(workers.submit(recorder.begin(replace(self._job(id), kept=self._kept(id)))))
-                else:
-                    recorder.refresh(self._job(id))
-            self._record(workers.drain())
+                    job = recorder.begin(replace(self._job(id), kept=self._kept(id)))
+                    workers.submit(partial(attempt, self.site, job), partial(self._record, job))
+                elif renewal := recorder.renewal(self._job(id)):
+                    workers.submit(renewal, partial(recorder.record_renewal, renewal))
+            workers.drain()
         read = changed.difference(recorder.report.left, recorder.report.failed)
         retire(recorder, self.site, idle & self._idle() & (same | read))
         recorder.finish_erasures()
@@ -126,13 +134,12 @@ class SiteRun:
         info = self.recorder.store.results.info(course)
         return not info or info.digests == digests(self._job(course).entries)
 
-    def _record(self, finished: Finished) -> None:
-        for job, outcome in finished:
-            last_deed = 0 if isinstance(outcome, Failed) else outcome.last_deed
-            self.recorder.record(job, outcome, self._signature(job.course, last_deed))
-            unreachable = isinstance(outcome, Failed) and issubclass(outcome.kind, Unreachable)
-            self.outages = self.outages + 1 if unreachable else 0
-            if isinstance(outcome, Failed) and issubclass(outcome.kind, Frozen):
-                self.outages = self.settings.run.outages
-            if self.recorder.of(job.course).expired:
-                self.site.forget([job.course])
+    def _record(self, job: Job, outcome: Done | Failed) -> None:
+        last_deed = 0 if isinstance(outcome, Failed) else outcome.last_deed
+        self.recorder.record(job, outcome, self._signature(job.course, last_deed))
+        unreachable = isinstance(outcome, Failed) and issubclass(outcome.kind, Unreachable)
+        self.outages = self.outages + 1 if unreachable else 0
+        if isinstance(outcome, Failed) and issubclass(outcome.kind, Frozen):
+            self.outages = self.settings.run.outages
+        if self.recorder.of(job.course).expired:
+            self.site.forget([job.course])

@@ -1,6 +1,7 @@
 """Analyses a course again from the store's copy of it, without its source."""
 
-from dataclasses import replace
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
 from typing import Any
 
 from umplugin.analysis.inputs import Inputs
@@ -9,11 +10,13 @@ from umplugin.core.catalogue import affected_by, analyses, with_earlier
 from umplugin.core.changes import unshown
 from umplugin.core.errors import InputError
 from umplugin.core.faults import log_fault
-from umplugin.pipeline.course import Failed, Job, frames_of, unchanged_until, used_tables
+from umplugin.core.phrases import Phrase
+from umplugin.core.table import Row
+from umplugin.pipeline.course import Failed, Job, frames_of, small_tables, unchanged_until, used_tables
 from umplugin.pipeline.request import chosen_analyses, timed_analyses
 from umplugin.settings import Settings
 from umplugin.sources.packed import unpack
-from umplugin.store import CourseInfo, Snapshot, Store
+from umplugin.store import CourseInfo, Store
 from umplugin.store.encoding import Encoded, encode
 
 
@@ -48,16 +51,31 @@ def show_changes(store: Store, course: str) -> None:
             return log_fault(f"course {course}", failure.trace or failure.reason)
 
 
-def renew_timed(snapshot: Snapshot, packed: bytes, job: Job) -> tuple[Encoded, int]:
-    """The tables that depend on the as-of time, and the time until which they hold."""
-    inputs = Inputs(unpack(packed).until(job.as_of), job.settings, job.entries)
-    return _timed_results(inputs, snapshot), unchanged_until(inputs)
+@dataclass(frozen=True, eq=False)
+class Renewal:
+    """Moves an unchanged course on to the job's time. It opens no database, so it can run in any process."""
+
+    job: Job
+    info: CourseInfo
+    packed: bytes
+    used: Mapping[str, list[Row] | Phrase]
+
+    def __call__(self) -> tuple[Encoded, int] | Failed:
+        """The tables that depend on the as-of time, and the time until which they hold."""
+        try:
+            with small_tables():
+                inputs = Inputs(
+                    unpack(self.packed).until(self.job.as_of), self.job.settings, self.job.entries
+                )
+                return _timed_results(inputs, self.used), unchanged_until(inputs)
+        except Exception as error:
+            return Failed.through(error)
 
 
-def _timed_results(inputs: Inputs, snapshot: Snapshot) -> Encoded:
+def _timed_results(inputs: Inputs, used: Mapping[str, list[Row] | Phrase]) -> Encoded:
     """What they use of other analyses comes from the store, unless it has just been worked out."""
     timed = timed_analyses(inputs.settings)
-    inputs.results |= frames_of(used_tables(snapshot, timed)) | inputs.results
+    inputs.results |= frames_of(used) | inputs.results
     found = analyse_course(inputs, timed)
     return encode({table: frame for table, frame in found.items() if table.analysis in timed})
 
@@ -76,7 +94,7 @@ def _analyse_again(store: Store, info: CourseInfo, job: Job, packed: bytes, chan
         with results.reading(job.course) as snapshot:
             if not snapshot:
                 return
-            encoded.extend(_timed_results(inputs, snapshot))
+            encoded.extend(_timed_results(inputs, used_tables(snapshot, timed_analyses(job.settings))))
         progress["clocked_until"] = unchanged_until(inputs)
     with results.transaction():
         if results.write(replace(info, redacted=False), encoded, keep_others=True):

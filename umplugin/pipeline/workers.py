@@ -1,16 +1,16 @@
 """Where courses are analysed: in this process, in local processes, or on Dask."""
 
-from collections.abc import Iterator
+from collections.abc import Callable
 from concurrent.futures import FIRST_COMPLETED, BrokenExecutor, Executor, Future, wait
 from contextlib import ExitStack
+from typing import Any, TypeVar
 
 from umplugin.core.errors import InputError
 from umplugin.core.processes import process_pool
-from umplugin.pipeline.course import Done, Failed, Job, attempt
+from umplugin.pipeline.course import Failed
 from umplugin.settings.common import RunSettings
-from umplugin.sources.sites import Site
 
-Finished = Iterator[tuple[Job, Done | Failed]]
+Outcome = TypeVar("Outcome")
 _DIED = Failed("Its process was killed, perhaps for want of memory. Lower run.workers.", MemoryError)
 _CONNECT_SECONDS = 10
 
@@ -18,10 +18,9 @@ _CONNECT_SECONDS = 10
 class Workers(ExitStack):
     """Each worker has a process to itself, so that a course which kills one takes no other along."""
 
-    def __init__(self, site: Site, settings: RunSettings, jobs: int) -> None:
+    def __init__(self, settings: RunSettings, jobs: int) -> None:
         super().__init__()
-        self.site = site
-        self.running: dict[Future[Done | Failed], tuple[Job, Executor]] = {}
+        self.running: dict[Future[Any], tuple[Callable[[Any], None], Executor]] = {}
         self.idle: list[Executor] = []
         if settings.scheduler:
             self.idle = self._dask(settings.scheduler)
@@ -29,33 +28,29 @@ class Workers(ExitStack):
             self.idle = [self._process() for _ in range(count)]
         self.inline = not self.idle
 
-    def submit(self, job: Job) -> Finished:
-        """Start a job, and yield the outcomes that are there once a worker is free for the next."""
+    def submit(self, work: Callable[[], Outcome], record: Callable[[Outcome | Failed], None]) -> None:
+        """Returns once a worker is free for the next. Outcomes are recorded in this thread."""
         if self.inline:
-            yield job, attempt(self.site, job)
-            return
-        self._start(job)
-        if not self.idle:
-            yield from self._collect()
-
-    def drain(self) -> Finished:
-        while self.running:
-            yield from self._collect()
-
-    def _start(self, job: Job) -> None:
+            return record(work())
         worker = self.idle.pop()
         try:
-            future = worker.submit(attempt, self.site, job)
+            future = worker.submit(work)
         except BrokenExecutor:
             worker = self._process()
-            future = worker.submit(attempt, self.site, job)
-        self.running[future] = job, worker
+            future = worker.submit(work)
+        self.running[future] = record, worker
+        if not self.idle:
+            self._collect()
 
-    def _collect(self) -> Finished:
+    def drain(self) -> None:
+        while self.running:
+            self._collect()
+
+    def _collect(self) -> None:
         for future in wait(self.running, return_when=FIRST_COMPLETED).done:
-            job, worker = self.running.pop(future)
+            record, worker = self.running.pop(future)
             self.idle.append(worker)
-            yield job, _outcome(future)
+            record(_outcome(future))
 
     def _process(self) -> Executor:
         return self.enter_context(process_pool(1))
@@ -77,7 +72,7 @@ class Workers(ExitStack):
         return [client.get_executor(pure=False)] * sum(client.nthreads().values())
 
 
-def _outcome(future: Future[Done | Failed]) -> Done | Failed:
+def _outcome(future: Future[Outcome]) -> Outcome | Failed:
     if future.cancelled():
         return _DIED
     if (error := future.exception()) is None:

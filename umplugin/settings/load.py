@@ -94,5 +94,5 @@ def _explain(problem: Any, known: list[str]) -> str:
     closest = [other for other in known if other.endswith(f".{name}")]
     closest = get_close_matches(key, closest, n=1, cutoff=0) or get_close_matches(key, known, n=1)
     return f"There is no setting {key}; " + (
-        f"did you mean {closest[0]}?" if closest else "see docs/settings.md and parameters.md."
+        f"did you mean {closest[0]}?" if closest else "`umplugin settings` lists them all."
     )

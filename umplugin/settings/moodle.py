@@ -15,10 +15,10 @@ class MoodleSettings(Section):
         "", "URL of the database of Moodle's External database log, to read the log there.", repr=False
     )
     url: str = setting("", "The site's address, for links; config.php brings its own.")
-    categories: list[int] = setting(
-        [], "Ids of the categories to analyse, with those below them; empty for all."
+    categories: list[int] = setting([], "Ids of the only categories to analyse, with those below them.")
+    only_with_block: bool = setting(
+        False, "Analyse only the courses that show the block, or whose category is chosen in Moodle."
     )
-    only_with_block: bool = setting(False, "Analyse only the courses that show the block.")
     queries: Path | None = setting(
         None, "For another LMS: a folder of SQL queries, or `dotlrn` for the one supplied."
     )

@@ -4,7 +4,6 @@ import json
 import time
 from collections.abc import Callable, Collection, Iterable
 from dataclasses import replace
-from functools import reduce
 from pathlib import Path
 from typing import Any, Literal
 
@@ -104,12 +103,8 @@ class TypedStore(Database):
 
     def withdrawal(self, entry: Entry) -> dict[str, int]:
         """The latest version of the entry that was "deleted", and the latest "until" which it was shared."""
-        found = [
-            record.value
-            for each in (entry, *_before_0003(entry))
-            for record in self.entries(course="", kind=WITHDRAWN, user="", key=_identity(each))
-        ]
-        return reduce(latest_of, found) if found else {}
+        found = self.entries(course="", kind=WITHDRAWN, user="", key=_identity(entry))
+        return found[0].value if found else {}
 
     def _note_withdrawal(self, entry: Entry, deleted: bool) -> None:
         times = {"until": entry.updated, "deleted": entry.updated if deleted else 0}
@@ -145,13 +140,6 @@ class TypedStore(Database):
 
 def latest_of(one: dict[str, int], other: dict[str, int]) -> dict[str, int]:
     return {name: max(one[name], other[name]) for name in one}
-
-
-def _before_0003(entry: Entry) -> list[Entry]:
-    """What that revision renamed. It cannot rename a withdrawal, which is kept under a digest."""
-    if entry.kind == "context":
-        return [replace(entry, key="answers")]
-    return [replace(entry, kind="contacted", key="")] if (entry.kind, entry.key) == ("contact", "0") else []
 
 
 def _identity(entry: Entry) -> str:

@@ -55,7 +55,7 @@ class Record:
         self._began = began
         spread = not shared_deadlines and starts_are_spread(np.maximum(began, self.course.start)[self.came])
         self.own_time = OwnTime(began, self.last_seen, self.openings, events.time.max()) if spread else None
-        self.finished = self.marked_finished = people["finished"].to_numpy() > 0
+        self.finished = people["finished"].to_numpy() > 0
         if self.own_time and self.finished.sum() < MARKS_ARE_KEPT * self.own_time.finished.sum():
             # The log cannot tell how far they got before it begins.
             self.finished = self.finished | self.own_time.finished | self.unlogged & ~self.came

@@ -34,7 +34,6 @@ class Coursework:
             return np.array(columns, kind).reshape(len(columns), students).T
 
         self._names = [name_of(task, boxes) for task in tasks]
-        self._estimated = [task.estimated for task in tasks]
         self.due: Ints = stacked([task.due for task in tasks], np.int64)
         self.missing: Mask = stacked([task.has(MISSING) for task in tasks], bool)
         self._late: Mask = stacked([task.has(LATE) & (not task.optional) for task in tasks], bool)
