@@ -333,3 +333,15 @@ def test_a_weekly_section_without_a_name_has_its_dates(analysed):
     course = analysed(term(), "UPDATE mdl_course_sections SET name = NULL")
     assert "3 November - 9 November" in course.page("export/items")
     assert "15 de septiembre - 21 de septiembre" in course.page("export/items", lang="es")
+
+
+@pytest.mark.parametrize(("days_ago", "skipped"), [(1, False), (10, True)])
+def test_material_that_a_date_has_just_released_is_not_skipped(analysed, days_ago, skipped):
+    name = term().tables["page"]["name"].iloc[0]
+    course = analysed(
+        term(),
+        f"DELETE FROM {LOG} WHERE contextlevel = 70 AND contextinstanceid = {module(name)}",
+        restricted(name, {"type": "date", "d": ">=", "t": term().as_of - days_ago * DAY}),
+        only="patterns",
+    )
+    assert (f"“{name}”" in course.page("routes")) == skipped

@@ -229,3 +229,11 @@ def test_a_frequent_or_slow_job_hides_no_absence(analysed, hours, seconds_each):
         for time in range(START + 3 * 3600, term().as_of, hours * 3600)
     ]
     assert analysed(term(), *job).flagged() == analysed(term()).flagged()
+
+
+def test_students_whom_a_restore_enrols_anew_owe_and_are_flagged_as_before(analysed):
+    attending = f"SELECT userid FROM {LOG} GROUP BY userid HAVING count(DISTINCT timecreated / {DAY}) > 3"
+    anew = f"UPDATE mdl_user_enrolments SET timecreated = {term().as_of - 60} WHERE userid IN ({attending})"
+    original, restored = analysed(term()), analysed(term(), anew)
+    assert any(row["state"] == "missing" for row in original.table("work"))
+    assert (restored.table("work"), restored.flagged()) == (original.table("work"), original.flagged())

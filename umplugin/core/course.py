@@ -41,6 +41,7 @@ COLUMNS: dict[str, dict[str, Any]] = {
     # kind: the module (page, forum, quiz, ...), chapter, course for the home page, or "" if unknown.
     # url: from the site's root. open_to: all, some (see `access`) or none, at the as-of time.
     # listed: whether the course page offers it, to those who can open it. by_marks: a mark decides who can.
+    # released: the last date that has passed in its restrictions, or in those of its sections.
     "items": {
         "item": "",
         "name": "",
@@ -51,6 +52,7 @@ COLUMNS: dict[str, dict[str, Any]] = {
         "listed": True,
         "open_to": "all",
         "by_marks": False,
+        "released": 0,
     },
     "access": {"item": "", "user": ""},
     # Who can open an item, but do nothing there at the as-of time, as in a closed quiz. No user means

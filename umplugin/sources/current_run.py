@@ -55,7 +55,7 @@ def current_run(course: Course) -> Course:
     if (former := _former_without_a_log(course, person)).sum() >= FEWEST:
         course = _from(course, int(day.min()), former)
         person, day = _active_days(course)
-    return _with_true_dates(course, person, day)
+    return _with_true_dates(_with_true_enrolments(course, person, day), person, day)
 
 
 def _active_days(course: Course) -> tuple[Ints, Ints]:
@@ -151,6 +151,17 @@ def _from(course: Course, day: int, former: Mask) -> Course:
     )
     parts["notes"] = (*course.notes, note)
     return build_course(**parts)
+
+
+def _with_true_enrolments(course: Course, person: Ints, day: Ints) -> Course:
+    """A restore, or another method of enrolment, enrols anew those who were attending all along."""
+    enrolled = course.people["enrolled"].to_numpy()
+    attending = np.bincount(person[day < enrolled[person] // DAY], minlength=len(enrolled)) >= ATTENDING_DAYS
+    if not attending.any():
+        return course
+    began = np.zeros_like(enrolled)
+    began[person[::-1]] = day[::-1] * DAY
+    return replace(course, people=course.people.assign(enrolled=np.where(attending, began, enrolled)))
 
 
 def _with_true_dates(course: Course, person: Ints, day: Ints) -> Course:

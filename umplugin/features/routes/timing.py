@@ -83,6 +83,7 @@ class Timing:
         course = self._inputs.course
         starts = np.append(course.sections["start"].to_numpy(), 0)[course.top_sections(course.items)]
         since = np.where(starts > 0, starts, np.where(self.openers > 0, self.usual, 0))
+        since = np.maximum(since, course.items["released"].to_numpy())
         shared = course.deadlines[course.deadlines["user"] == ""].groupby("item")["time"].max()
         deadline = shared.reindex(course.items["item"], fill_value=0).to_numpy()
         return np.where(deadline > 0, deadline <= self.now, self.reached & (since <= self.settled_before))

@@ -40,8 +40,8 @@ class Place:
     previous: int = 0
 
 
-def dates_passed(restriction: str, as_of: int) -> int:
-    return sum(int(date) <= as_of for date in re.findall(r'"t"\s*:\s*(\d{1,18})', restriction))
+def dates_passed(restriction: str, as_of: int) -> list[int]:
+    return [date for date in map(int, re.findall(r'"t"\s*:\s*(\d{1,18})', restriction)) if date <= as_of]
 
 
 def rests_on_marks(restriction: str) -> bool:

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from typing import Any, NamedTuple
 
 from umplugin.core.days import DAY
-from umplugin.sources.moodle.availability import NOBODY, Gate, Place, Students, rests_on_marks
+from umplugin.sources.moodle.availability import NOBODY, Gate, Place, Students, dates_passed, rests_on_marks
 from umplugin.sources.moodle.names import default_section_names
 from umplugin.sources.moodle.people import People
 from umplugin.sources.moodle.permissions import to_hand_in, to_open
@@ -26,6 +26,7 @@ class Item(NamedTuple):
     listed: bool = False
     open_to: str = "none"
     by_marks: bool = False
+    released: int = 0
 
 
 class Reach(NamedTuple):
@@ -51,6 +52,7 @@ class Outline:
         self._kinds = records.facts.kinds
         self._previous = 0
         self._sections_by_marks: set[str] = set()
+        self._sections_released: dict[str, int] = {}
         self._unplaced = {row.id: row for row in records["activities"] if row.module in self._kinds}
         self.kinds_used = {self._kinds[row.module] for row in self._unplaced.values()}
         self._names = {kind: records.activity_names(kind) for kind in self.kinds_used}
@@ -125,6 +127,7 @@ class Outline:
         self.sections.append((str(section.id), name, parent, start))
         if parent in self._sections_by_marks or self._by_marks(1, section.id):
             self._sections_by_marks.add(str(section.id))
+        self._sections_released[str(section.id)] = self._released(parent, 1, section.id)
         inside = None
         if section.visible and outside is not None:
             inside = self._passing(outside, (1, section.id), Place(previous=self._previous))
@@ -134,6 +137,10 @@ class Outline:
 
     def _by_marks(self, on_section: int, id: int) -> bool:
         return rests_on_marks(self._restrictions.get((on_section, id)) or "")
+
+    def _released(self, within: str, on_section: int, id: int) -> int:
+        own = dates_passed(self._restrictions.get((on_section, id)) or "", self.records.as_of)
+        return max([self._sections_released.get(within, 0), *own])
 
     def _passing(self, outside: Reach, restricted: tuple[int, int], place: Place) -> Reach:
         if not (restriction := self._restrictions.get(restricted)):
@@ -159,13 +166,18 @@ class Outline:
         listed = bool(url and activity.visibleoncoursepage)
         self.item_of[kind, activity.instance] = item
         by_marks = section in self._sections_by_marks or self._by_marks(0, activity.id)
-        self._add(Item(item, name, kind, "", section, url, listed, by_marks=by_marks), admitted)
+        released = self._released(section, 0, activity.id)
+        self._add(
+            Item(item, name, kind, "", section, url, listed, by_marks=by_marks, released=released), admitted
+        )
         if activity.completion:
             self._previous = activity.id
         if kind == "book":
             for chapter in self._chapters[activity.instance]:
                 title, link = self.records.plain(chapter.title), f"{url}&chapterid={chapter.id}"
-                page = Item(f"{item}:{chapter.id}", title, "chapter", item, section, link, listed)
+                page = Item(
+                    f"{item}:{chapter.id}", title, "chapter", item, section, link, listed, released=released
+                )
                 self._add(page, None if chapter.hidden else admitted)
         elif kind == "subsection" and activity.instance in self._subsections:
             self._add_section(self._subsections.pop(activity.instance), section, reach)
