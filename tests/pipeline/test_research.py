@@ -85,4 +85,7 @@ def test_each_chart_is_a_document_of_its_own(served, tmp_path):
         first["name"] in texts["progress"]
         and f"{first['this_far']} of {first['students']}" in texts["progress"]
     )
+    task = exported(served, "tasks").query("missing > 0").iloc[0]
+    words = " ".join(texts["tasks"].split())
+    assert f"{task['name']}: Handed in {task['done']} of {task['asked']}" in words
     assert not any("var(" in text for text in texts.values())

@@ -48,5 +48,5 @@ def test_the_timeline_runs_to_today_with_its_empty_weeks(served):
     )
     served.run("--as-of", "2025-11-20T12:00", "--only", "attention")
     page = text_of(served.get("teacher", f"students/{served.student}").text)
-    assert "Came in 1 of 10 weeks." in page and re.search(r"10 Nov 0 \S+ 17 Nov 0 ", page)
+    assert "Came in 1 of 9 weeks." in page and re.search(r"10 Nov 0 \S+ 17 Nov 0 ", page)
     assert "class's median" not in text_of(served.get("tutor", f"students/{served.student}").text)

@@ -3,7 +3,6 @@
 import re
 from collections.abc import Iterator
 from html.parser import HTMLParser
-from itertools import groupby
 from xml.etree.ElementTree import Element, SubElement, tostring
 
 from markupsafe import Markup
@@ -59,50 +58,13 @@ def _charts(panel: Element) -> Iterator[dict[str, object]]:
                 "caption": caption,
                 "kind": figure.get("class"),
             }
-    if bars := list(_bars(panel, "")):
-        yield {"bars": bars}
-
-
-def _bars(element: Element, heading: str) -> Iterator[tuple[str, Markup, str]]:
-    """Each bar, with the words that stand before and after it in its row."""
-    rows = [
-        inner
-        for inner in element.iter()
-        if inner is not element and inner.tag in ("li", "tr") and _meters(inner)
+    bars = [
+        (label, Markup("".join(tostring(shape, "unicode") for shape in svg)), svg.get("data-value"))
+        for svg in panel.iter("svg")
+        if (label := svg.get("data-label"))
     ]
-    if rows:
-        heading = (
-            next((_text(title) for title in element.iter("h3")), heading) if element.tag == "li" else heading
-        )
-        nested = {id(inner) for row in rows for inner in row.iter() if inner is not row}
-        for row in (row for row in rows if id(row) not in nested):
-            yield from _bars(row, heading)
-        return
-    runs = [list(run) for _, run in groupby(_pieces(element), type)]
-    for place, run in enumerate(runs):
-        for meter in (piece for piece in run if isinstance(piece, Element)):
-            before = [piece for earlier in runs[:place] for piece in earlier if isinstance(piece, str)]
-            several = len(_meters(element)) > 1 or element.tag == "section"
-            words = [heading, *before[: element.tag != "section"], *before[-1:] * several]
-            after = runs[place + 1][0] if runs[place + 1 :] else ""
-            shapes = Markup("".join(tostring(shape, "unicode") for shape in meter))
-            yield ": ".join(dict.fromkeys(filter(None, words))), shapes, str(after)
-
-
-def _meters(element: Element) -> list[Element]:
-    return [svg for svg in element.iter("svg") if svg.get("class") == "um-meter"]
-
-
-def _pieces(element: Element) -> Iterator[str | Element]:
-    if element.get("class") == "um-meter":
-        yield element
-    elif element.get("class") == "um-chain":
-        yield " → ".join(map(_text, element))
-    elif element.tag not in ("svg", "details") and element.get("class") != "um-hidden":
-        yield from filter(None, [" ".join((element.text or "").split())])
-        for inner in element:
-            yield from _pieces(inner)
-            yield from filter(None, [" ".join((inner.tail or "").split())])
+    if bars:
+        yield {"bars": bars}
 
 
 def _text(element: Element) -> str:

@@ -109,8 +109,9 @@ def environment(language: Language) -> Environment:
     for name in ("ui", "charts"):
         jinja.globals[name] = SimpleNamespace(**vars(jinja.get_template(f"{name}.html").module))
     charts: Any = jinja.globals["charts"]
+    # Students' pages have thousands of these, and few that differ.
     bar = lru_cache(maxsize=4096)(charts.bar)
-    charts.bar = lambda share, series=1: bar(round(share or 0, 3), series)
+    charts.plain_bar = lambda share: bar(round(share or 0, 3))
     return jinja
 
 

@@ -71,9 +71,13 @@ final class across {
      * For the work of a student's courses that have not ended; null for someone who has none.
      */
     public static function student_claims(): ?array {
+        global $USER;
         $across = [];
         foreach (enrol_get_my_courses('*', 'ul.timeaccess DESC', self::MOST_OWN_COURSES) as $course) {
-            if ((!$course->enddate || $course->enddate > time()) && viewer::role($course) === 'student') {
+            // An end date is often last year's, so a course that they still visit counts too.
+            $visited = $USER->currentcourseaccess[$course->id] ?? $USER->lastcourseaccess[$course->id] ?? 0;
+            $current = !$course->enddate || $course->enddate > time() || $visited > time() - 4 * WEEKSECS;
+            if ($current && viewer::role($course) === 'student') {
                 $claims = viewer::claims($course);
                 $across[] = ['courses' => [$claims['course']], 'openable' => $claims['openable'], 'unlisted' => $claims['unlisted']];
             }

@@ -57,6 +57,7 @@ final class page {
         }
         $title = s(rawurldecode($response->header('Umplugin-Title'))) ?: get_string('title', 'block_umplugin');
         $PAGE->set_pagelayout('report');
+        $PAGE->add_body_class('umplugin-page');
         $PAGE->set_title("$title | $place");
         $PAGE->set_cacheable(false);
         $PAGE->set_secondary_active_tab('umplugin');

@@ -131,14 +131,18 @@ final class viewer_test extends \advanced_testcase {
     }
 
     public function test_a_students_work_is_gathered_from_their_current_courses(): void {
+        global $USER;
         $make = $this->getDataGenerator();
         $student = $make->create_user();
         $current = $make->create_course();
         $make->enrol_user($student->id, $current->id, 'student');
-        $make->enrol_user($student->id, $make->create_course(['startdate' => 1000, 'enddate' => 2000])->id, 'student');
+        $ended = $make->create_course(['startdate' => 1000, 'enddate' => 2000]);
+        $make->enrol_user($student->id, $ended->id, 'student');
         $make->enrol_user($student->id, $make->create_course()->id, 'teacher');
         $this->setUser($student);
         $this->assertSame([["$current->id"]], array_column(across::student_claims()['across'], 'courses'));
+        $USER->lastcourseaccess[$ended->id] = time() - DAYSECS;
+        $this->assertCount(2, across::student_claims()['across']);
     }
 
     public function test_the_chosen_categories_and_the_block_turn_courses_on(): void {
