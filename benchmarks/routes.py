@@ -36,7 +36,7 @@ def analysis_seconds(course, name, earlier=(), settings=None, runs=RUNS):
 
 def page_seconds(course):
     """The first view after a run, which totals the students' rows."""
-    results = encode(analyse_course(Inputs(course), ["roster", "patterns", "paths"]))
+    results = encode(analyse_course(Inputs(course), ["roster", "stops", "patterns", "paths"]))
     with tempfile.TemporaryDirectory() as folder:
         store = Store(Path(folder), create=True)
 

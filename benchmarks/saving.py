@@ -27,8 +27,8 @@ def changes(connection):
         ),
         "A path": ("path", path | {"name": "B"}, "routes", "<strong>B</strong>"),
         "40 labels": ("labels", labels, "collaboration", "Agreement with the labels"),
+        "What measures doing well": ("options", {"outcome": "Starting quiz"}, "habits", "grade in “Starting"),
         "A gain test": ("gain_tests", gain, "habits", "gain from"),
-        "What measures doing well": ("options", {"outcome": "Starting quiz"}, "habits", "Profiles"),
     }
 
 
