@@ -1,4 +1,4 @@
-"""The service with 2,000 students: its memory over 100 runs, and a block's wait during large downloads."""
+"""The service with 2,000 students: its memory over 200 runs, and a block's wait during large downloads."""
 
 import statistics
 import tempfile

@@ -60,7 +60,7 @@ def test_cards_total_the_students_whom_the_viewer_sees(site, viewer):
     table = table[table["user"].isin(site.tutored)] if viewer == "tutor" else table
     html = panel(site, "habits", "clusters", viewer)
     assert sorted(listed(html)) == sorted(table["user"])
-    means = [float(mean) for mean in re.findall(r"Mean course grade: ([\d.]+)", html)]
+    means = [float(mean) for mean in re.findall(r"Mean course grade: ([\d.]+)", text_of(html))]
     assert means == pytest.approx(sorted(table.groupby("cluster")["outcome"].mean(), reverse=True), abs=0.501)
     for _, rows in table.groupby("cluster"):
         assert rows["way"].iloc[0].capitalize() in text_of(html)
