@@ -17,7 +17,7 @@ def test_a_setting_comes_with_its_meaning_and_the_value_in_force():
 
 def test_no_secret_is_shown():
     keys = ("source", "secret", "moodle.password", "moodle.log_url")
-    output = shown(*(f"--set={key}=mysql://me:opensesame@db/moodle" for key in keys)).output
+    output = shown(*(f"--set={key}=mysql://me:opensesame@db/moodle" for key in (*keys, "moodle.url"))).output
     assert "opensesame" not in output
     assert all(f"{key} = (hidden)" in output for key in keys)
 

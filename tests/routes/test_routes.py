@@ -193,7 +193,13 @@ def test_material_counts_those_who_can_open_what_the_class_has_reached():
 
 @pytest.mark.parametrize(
     ("name", "both", "students"),
-    [("Sheets 4", 0, [7, 6]), ("Sheet 5", 0, [10, 10]), ("Sheets 4", 2, [10, 10])],
+    [
+        ("Sheets 4", 0, [7, 6]),
+        ("Sheet 4", 0, [7, 6]),
+        ("Sheet 4 (group B)", 0, [7, 6]),
+        ("Sheet 5", 0, [10, 10]),
+        ("Sheets 4", 2, [10, 10]),
+    ],
 )
 def test_whoever_opened_their_own_copy_has_not_skipped_the_other(name, both, students):
     sessions = {f"a{n}": ["a b" if n < both else "a"] for n in range(4)} | {f"b{n}": ["b"] for n in range(3)}

@@ -232,8 +232,18 @@ def test_a_frequent_or_slow_job_hides_no_absence(analysed, hours, seconds_each):
 
 
 def test_students_whom_a_restore_enrols_anew_owe_and_are_flagged_as_before(analysed):
-    attending = f"SELECT userid FROM {LOG} GROUP BY userid HAVING count(DISTINCT timecreated / {DAY}) > 3"
-    anew = f"UPDATE mdl_user_enrolments SET timecreated = {term().as_of - 60} WHERE userid IN ({attending})"
-    original, restored = analysed(term()), analysed(term(), anew)
-    assert any(row["state"] == "missing" for row in original.table("work"))
+    never = [
+        f"DELETE FROM {table} WHERE userid = 3"
+        for table in (LOG, "mdl_quiz_attempts", "mdl_assign_submission", "mdl_grade_grades")
+    ]
+    anew = f"UPDATE mdl_user_enrolments SET timecreated = {term().as_of - 60}"
+    original, restored = analysed(term(), *never), analysed(term(), *never, anew)
+    assert "never opened" in original.flagged()["3"]
     assert (restored.table("work"), restored.flagged()) == (original.table("work"), original.flagged())
+
+
+def test_one_who_left_and_is_enrolled_again_begins_again(analysed):
+    left = f"DELETE FROM {LOG} WHERE userid = 3 AND timecreated > {START + 21 * DAY}"
+    again = f"UPDATE mdl_user_enrolments SET timecreated = {term().as_of - DAY} WHERE userid = 3"
+    assert "3" in analysed(term(), left).flagged()
+    assert "no visit" not in analysed(term(), left, again).flagged().get("3", "")

@@ -1,6 +1,7 @@
 """umplugin settings"""
 
 import json
+import re
 from operator import attrgetter
 from typing import TYPE_CHECKING
 
@@ -28,4 +29,5 @@ def command(settings: "Settings", text: str) -> None:
     for key, field in found:
         value = to_jsonable_python(attrgetter(key)(settings))
         shown = "(hidden)" if value and not field.repr else json.dumps(value, ensure_ascii=False)
+        shown = re.sub(r"://[^/]*@", "://(hidden)@", shown)
         click.echo(f"{key} = {shown}\n    {field.description}")

@@ -41,7 +41,7 @@ COLUMNS: dict[str, dict[str, Any]] = {
     # kind: the module (page, forum, quiz, ...), chapter, course for the home page, or "" if unknown.
     # url: from the site's root. open_to: all, some (see `access`) or none, at the as-of time.
     # listed: whether the course page offers it, to those who can open it. by_marks: a mark decides who can.
-    # released: the last date that has passed in its restrictions, or in those of its sections.
+    # released: the date from which its restrictions, and those of its sections, have let anyone in.
     "items": {
         "item": "",
         "name": "",

@@ -100,8 +100,10 @@ class RunRecorder:
     def _move_on(self, job: Job, info: CourseInfo, timed: Encoded, until: int) -> None:
         now = time.time()
         progress = replace(self.of(job.course), tried=now, checked=now, error="", clocked_until=until)
-        self.store.results.write(replace(info, as_of=job.as_of), timed, keep_others=True, progress=progress)
-        self.report.unchanged.append(job.course)
+        moved = replace(info, as_of=job.as_of)
+        # A form or an erasure may have landed meanwhile, and the next run then moves the course on.
+        written = self.store.results.write(moved, timed, keep_others=True, progress=progress)
+        (self.report.unchanged if written else self.report.left).append(job.course)
 
     def expire(self, course: str, progress: Progress) -> None:
         self.store.results.delete(course)

@@ -28,6 +28,8 @@ TRICKLE_RATIO = 5
 LONGEST_RUN = 400 * DAY
 # Coming on so many days is attending, not looking in.
 ATTENDING_DAYS = 3
+# Whoever is enrolled anew within so many days of a visit never left.
+UNBROKEN = 7
 
 
 def reset_that_counts(resets: Iterable[int], joined: Ints, first_visit: int = 0, start: int = 0) -> int:
@@ -154,14 +156,21 @@ def _from(course: Course, day: int, former: Mask) -> Course:
 
 
 def _with_true_enrolments(course: Course, person: Ints, day: Ints) -> Course:
-    """A restore, or another method of enrolment, enrols anew those who were attending all along."""
+    """A restore enrols a whole class anew, and another method of enrolment someone who is attending."""
     enrolled = course.people["enrolled"].to_numpy()
-    attending = np.bincount(person[day < enrolled[person] // DAY], minlength=len(enrolled)) >= ATTENDING_DAYS
-    if not attending.any():
+    on, size = enrolled // DAY, len(enrolled)
+    before = day < on[person]
+    attended = np.bincount(person[before], minlength=size) >= ATTENDING_DAYS
+    if not attended.any():
         return course
-    began = np.zeros_like(enrolled)
-    began[person[::-1]] = day[::-1] * DAY
-    return replace(course, people=course.people.assign(enrolled=np.where(attending, began, enrolled)))
+    began, last = np.zeros(size, np.int64), np.zeros(size, np.int64)
+    began[person[::-1]], last[person[before]] = day[::-1], day[before]
+    true = np.where(attended & (on - last <= UNBROKEN), began * DAY, enrolled)
+    for date in np.unique(on[attended]).tolist():
+        batch = (on == date) & course.is_student
+        if (batch & attended).sum() >= max(FEWEST, batch.sum() / 2):
+            true[batch] = np.where(attended, began, np.median(began[batch & attended]))[batch] * DAY
+    return replace(course, people=course.people.assign(enrolled=true))
 
 
 def _with_true_dates(course: Course, person: Ints, day: Ints) -> Course:

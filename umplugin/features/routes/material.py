@@ -11,9 +11,11 @@ from umplugin.core.arrays import Mask
 from umplugin.core.table import Results
 from umplugin.features.routes import MATERIAL_ITEMS, STUDENT_ITEMS
 from umplugin.features.routes.timing import Timing
+from umplugin.features.work.parallel import GROUP_WORDS
 
 # Pieces of like name are copies for different groups if at most this share of their readers opened several.
 READERS_OF_SEVERAL = 0.1
+_GROUP = re.compile(rf"\b({'|'.join(sorted(GROUP_WORDS))})\W+\w+")
 
 
 def material_tables(inputs: Inputs) -> Results:
@@ -45,7 +47,7 @@ def _opened_a_copy(timing: Timing) -> Mask:
     """By student and item. Whoever has read their own group's sheet has not skipped the other group's."""
     alike = defaultdict(list)
     for item in np.flatnonzero(timing.material & timing.popular).tolist():
-        words = re.findall(r"\w+", timing.stops.labels[item].casefold())
+        words = re.findall(r"\w+", _GROUP.sub("", timing.stops.names[item].casefold()))
         alike[tuple(word.removesuffix("s") for word in words)].append(item)
     served = np.zeros_like(timing.opened)
     for items in (items for items in alike.values() if len(items) > 1):

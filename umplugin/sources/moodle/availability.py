@@ -44,6 +44,12 @@ def dates_passed(restriction: str, as_of: int) -> list[int]:
     return [date for date in map(int, re.findall(r'"t"\s*:\s*(\d{1,18})', restriction)) if date <= as_of]
 
 
+def released(restriction: str, as_of: int) -> int:
+    """The first date from which it has let anyone in, or 0."""
+    starts = (leaf for leaf in re.findall(r"\{[^{}]*\}", restriction) if '">="' in leaf)
+    return min(dates_passed("".join(starts), as_of), default=0)
+
+
 def rests_on_marks(restriction: str) -> bool:
     """Whether it asks for a grade, or for a completion that is a pass or a fail."""
     return bool(re.search(r'"type"\s*:\s*"grade"|"e"\s*:\s*"?[23]', restriction))

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from typing import Any, NamedTuple
 
 from umplugin.core.days import DAY
-from umplugin.sources.moodle.availability import NOBODY, Gate, Place, Students, dates_passed, rests_on_marks
+from umplugin.sources.moodle.availability import NOBODY, Gate, Place, Students, released, rests_on_marks
 from umplugin.sources.moodle.names import default_section_names
 from umplugin.sources.moodle.people import People
 from umplugin.sources.moodle.permissions import to_hand_in, to_open
@@ -139,8 +139,8 @@ class Outline:
         return rests_on_marks(self._restrictions.get((on_section, id)) or "")
 
     def _released(self, within: str, on_section: int, id: int) -> int:
-        own = dates_passed(self._restrictions.get((on_section, id)) or "", self.records.as_of)
-        return max([self._sections_released.get(within, 0), *own])
+        own = released(self._restrictions.get((on_section, id)) or "", self.records.as_of)
+        return max(self._sections_released.get(within, 0), own)
 
     def _passing(self, outside: Reach, restricted: tuple[int, int], place: Place) -> Reach:
         if not (restriction := self._restrictions.get(restricted)):
@@ -166,9 +166,9 @@ class Outline:
         listed = bool(url and activity.visibleoncoursepage)
         self.item_of[kind, activity.instance] = item
         by_marks = section in self._sections_by_marks or self._by_marks(0, activity.id)
-        released = self._released(section, 0, activity.id)
+        since = self._released(section, 0, activity.id)
         self._add(
-            Item(item, name, kind, "", section, url, listed, by_marks=by_marks, released=released), admitted
+            Item(item, name, kind, "", section, url, listed, by_marks=by_marks, released=since), admitted
         )
         if activity.completion:
             self._previous = activity.id
@@ -176,7 +176,7 @@ class Outline:
             for chapter in self._chapters[activity.instance]:
                 title, link = self.records.plain(chapter.title), f"{url}&chapterid={chapter.id}"
                 page = Item(
-                    f"{item}:{chapter.id}", title, "chapter", item, section, link, listed, released=released
+                    f"{item}:{chapter.id}", title, "chapter", item, section, link, listed, released=since
                 )
                 self._add(page, None if chapter.hidden else admitted)
         elif kind == "subsection" and activity.instance in self._subsections:
