@@ -1,7 +1,7 @@
 """The work on one course. It never opens the store's databases, so it can run in any process."""
 
 import sys
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from contextlib import AbstractContextManager
 from dataclasses import dataclass, field, fields
 from importlib import import_module
@@ -110,9 +110,10 @@ def unchanged_until(inputs: Inputs) -> int:
     return int(min([sys.maxsize, *(module.unchanged_until(inputs) for module in modules)]))
 
 
-def used_tables(snapshot: Snapshot, names: Collection[str]) -> dict[str, list[Row] | Phrase]:
-    """What these analyses use of the others, as it is stored."""
-    used = {name for each in names for name in analyses()[each].uses}.difference(names)
+def used_tables(snapshot: Snapshot, settings: Settings) -> dict[str, list[Row] | Phrase]:
+    """What the timed analyses use of the others, as it is stored."""
+    timed = timed_analyses(settings)
+    used = {name for each in timed for name in analyses()[each].uses}.difference(timed)
     return {
         name: snapshot.why(table) or snapshot.rows(table)
         for name, table in catalogue().items()

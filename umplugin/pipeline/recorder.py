@@ -16,7 +16,6 @@ from umplugin.core.faults import log_fault
 from umplugin.pipeline.course import Done, Failed, Job, used_tables
 from umplugin.pipeline.privacy.erase import enforce
 from umplugin.pipeline.report import Report
-from umplugin.pipeline.request import timed_analyses
 from umplugin.pipeline.stored import Renewal, show_changes
 from umplugin.store import CourseInfo, Store
 from umplugin.store.database import StillRead
@@ -76,7 +75,7 @@ class RunRecorder:
                 if not snapshot:  # Erased since the run began.
                     return None
                 if not snapshot.info.as_of <= job.as_of < until:
-                    used = used_tables(snapshot, timed_analyses(job.settings))
+                    used = used_tables(snapshot, job.settings)
                     return Renewal(job, snapshot.info, results.input(job.course) or b"", used)
         except sqlite3.DatabaseError:
             raise

@@ -16,7 +16,7 @@ from umplugin.pipeline.ownership import claim
 from umplugin.pipeline.purge import purge, retire
 from umplugin.pipeline.recorder import RunRecorder, open_recorder
 from umplugin.pipeline.report import Report
-from umplugin.pipeline.request import Request, timed_analyses
+from umplugin.pipeline.request import Request
 from umplugin.pipeline.signature import shared_signature
 from umplugin.pipeline.workers import Workers
 from umplugin.sources.database.failures import DatabaseFailure, Frozen, Unreachable
@@ -123,7 +123,7 @@ class SiteRun:
             # An erasure or a fault has cleared the signature of results that must not be kept.
             if not (snapshot and self.recorder.of(course).signature):
                 return None
-            return Kept(snapshot.info.daily, used_tables(snapshot, timed_analyses(self.settings)))
+            return Kept(snapshot.info.daily, used_tables(snapshot, self.settings))
 
     def _signature(self, course: str, last_deed: int) -> str:
         """The daily analyses have yet to take in what was done today, so tomorrow it is another."""

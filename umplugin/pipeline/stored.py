@@ -94,7 +94,7 @@ def _analyse_again(store: Store, info: CourseInfo, job: Job, packed: bytes, chan
         with results.reading(job.course) as snapshot:
             if not snapshot:
                 return
-            encoded.extend(_timed_results(inputs, used_tables(snapshot, timed_analyses(job.settings))))
+            encoded.extend(_timed_results(inputs, used_tables(snapshot, job.settings)))
         progress["clocked_until"] = unchanged_until(inputs)
     with results.transaction():
         if results.write(replace(info, redacted=False), encoded, keep_others=True):
